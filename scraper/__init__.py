@@ -1,0 +1,5 @@
+"""Forum pages to posts. Knows HTTP and HTML, and nothing of Mafia.
+
+`scraper.live.read_live` and `scraper.saved.read_saved` are the ways in. They are not imported here, so that
+reading saved pages does not pay for loading the HTTP stack.
+"""

@@ -1,0 +1,172 @@
+"""Times as forums show them, in Russian and English.
+
+A date library would guess at an ambiguous day and month and would not say how coarse a time is. Here both matter.
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+
+from scraper.values import Moment
+
+_MONTHS = (
+    "янв(?:ар[ьяе])?|jan(?:uary)?",
+    "фев(?:р|рал[ьяе])?|feb(?:ruary)?",
+    "мар(?:т[ае]?)?|mar(?:ch)?",
+    "апр(?:ел[ьяе])?|apr(?:il)?",
+    "ма[йяе]|may",
+    "июн[ьяе]?|june?",
+    "июл[ьяе]?|july?",
+    "авг(?:уст[ае]?)?|aug(?:ust)?",
+    "сен(?:т|тябр[ьяе])?|sep(?:t|tember)?",
+    "окт(?:ябр[ьяе])?|oct(?:ober)?",
+    "ноя(?:б|бр[ьяе])?|nov(?:ember)?",
+    "дек(?:абр[ьяе])?|dec(?:ember)?",
+)
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\b\.?"
+_DAY = r"(?P<day>\d{1,2})(?!\d)(?:st|nd|rd|th|-го)?"
+_YEAR = r"(?P<year>\d{4}|(?<=['-])\d\d)(?!\d)"
+_NAMED = (
+    re.compile(rf"\b{_DAY}[ .-]*(?:of )?{_MONTH}[ ,'-]*{_YEAR}"),
+    re.compile(rf"\b{_MONTH}[ -]*{_DAY}[ ,'-]*{_YEAR}"),
+    re.compile(rf"\b{_DAY} {_MONTH}(?: (?P<year>\d\d)\b)?"),
+    re.compile(rf"\b{_MONTH} {_DAY}(?P<year>)"),
+)
+_NUMERIC = re.compile(r"(?<![\d.])(\d{4}|\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{1,2})(?!\d)")
+_CLOCK = re.compile(r"(?<![\d:])(\d{1,2})(?::(\d\d)(?::(\d\d))?(?!\d)|(?= ?[ap]\.?m\b)) ?(?:([ap])\.? ?m\b)?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)")
+_DAYS_BACK = {"сегодня": 0, "today": 0, "вчера": 1, "yesterday": 1, "позавчера": 2}
+_NAMED_DAY = re.compile(rf"\b({'|'.join(_DAYS_BACK)})\b")
+_UNITS = {"сек|sec": 1, "мин|min": 60, "час|hour|hr": 3600, "дн|ден|сут|day": 86400, "недел|week": 604800}
+_AMOUNT = re.compile(rf"(?:\b(\d{{1,4}}) ?|\b)({'|'.join(_UNITS)})")
+_AGO = re.compile(r"\b(назад|ago)\b")
+_JUST_NOW = re.compile(r"только что|(менее|меньше) (1 |одной |чем )?минут|just now|moments? ago|less than (a|1) minute")
+_OFFSET = re.compile(r"(?:UTC|GMT)\s*(?:([+−-])\s*(\d{1,2})(?:([:.])(\d\d?))?)?")
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """A time as written. It becomes a moment once the zone, the page's own date and the day's order are known."""
+
+    exact: datetime | None = None
+    calendar: tuple[int, int, int] | None = None  # year (0 if not shown), month, day
+    numbers: tuple[int, int, int] | None = None  # as written, in an order yet to be settled
+    separator: str = ""
+    days_back: int | None = None
+    ago: tuple[int, int] | None = None  # seconds, and the unit's length
+    clock: time | None = None
+    clock_slack: int = 0
+
+    def moment(self, now: datetime, zone: tzinfo, order: str) -> Moment:
+        """Raises ValueError for a date that does not exist."""
+        if self.exact:
+            return Moment(self.exact)
+        if self.ago:
+            seconds, unit = self.ago
+            # Engines round down or to the nearest unit, so allow for both.
+            return Moment(now - timedelta(seconds=seconds + unit), unit + min(seconds, unit // 2), True)
+        local = datetime.combine(self._date(now.astimezone(zone).date(), order), self.clock or time(), zone)
+        first, second = sorted(local.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
+        slack = (self.clock_slack if self.clock is not None else 86399) + int((second - first).total_seconds())
+        return Moment(first, slack, self.days_back is not None)
+
+    def _date(self, today: date, order: str) -> date:
+        if self.numbers:
+            parts = dict(zip(order, self.numbers, strict=True))
+            year, month, day = _full_year(parts["y"]), parts["m"], parts["d"]
+        elif self.calendar:
+            year, month, day = self.calendar
+            year = year or today.year - ((month, day) > (today.month, today.day + 1))
+        else:
+            return today - timedelta(days=self.days_back or 0)
+        if not 1970 < year < 2200:
+            raise ValueError(year)
+        return date(year, month, day)
+
+
+def machine_time(text: str) -> datetime | None:
+    """Unix seconds, or ISO 8601 with an offset."""
+    if 9 <= len(text) <= 10 and text.isascii() and text.isdigit():
+        return datetime.fromtimestamp(int(text), UTC)
+    if _ISO.fullmatch(text) and "1971" < text < "2200":
+        try:
+            return datetime.fromisoformat(text).astimezone(UTC).replace(microsecond=0)
+        except ValueError:
+            return None
+    return None
+
+
+def read_stamp(text: str) -> Stamp | None:
+    """The first date in a line that may hold other words."""
+    if exact := machine_time(text):
+        return Stamp(exact=exact)
+    text = re.sub(r"[#№] ?\d+", " ", " ".join(text[:400].lower().split()))
+    text = re.sub(r"\bnoon\b|полдень", "12:00", re.sub(r"\bmidnight\b|полночь", "00:00", text))
+    clock, slack = None, 0
+    if shown := _CLOCK.search(text):
+        hour, minute, second = (int(part or 0) for part in shown.groups()[:3])
+        if hour > 23 or minute > 59 or second > 59:
+            return None
+        if shown[4] and hour <= 12:
+            hour = hour % 12 + 12 * (shown[4] == "p")
+        clock, slack = time(hour, minute, second), 0 if shown[3] else 59
+        text = f"{text[: shown.start()]} {text[shown.end() :]}"
+    if found := _NUMERIC.search(text):
+        numbers = int(found[1]), int(found[3]), int(found[4])
+        if len(found[1]) == 4:
+            return Stamp(calendar=numbers, clock=clock, clock_slack=slack)
+        return Stamp(numbers=numbers, separator=found[2], clock=clock, clock_slack=slack)
+    for pattern in _NAMED[:2]:
+        if found := pattern.search(text):
+            return Stamp(calendar=_calendar(found), clock=clock, clock_slack=slack)
+    if found := _NAMED_DAY.search(text):
+        return Stamp(days_back=_DAYS_BACK[found[1]], clock=clock, clock_slack=slack)
+    for pattern in _NAMED[2:]:
+        if found := pattern.search(text):
+            return Stamp(calendar=_calendar(found), clock=clock, clock_slack=slack)
+    return _ago(text)
+
+
+def shown_clock(text: str) -> time | None:
+    """A footer's «The time now is 08:15 AM», which has no date."""
+    stamp = read_stamp(f"today {text}")
+    return stamp.clock if stamp else None
+
+
+def stated_zone(text: str) -> timezone | None:
+    """«UTC+03:00», «GMT +5.5», «UTC + 1 hour [ DST ]»."""
+    if not (found := _OFFSET.search(text)):
+        return None
+    sign, hours, point, fraction = found.groups()
+    minutes = int(hours or 0) * 60 + (round(float(f"0.{fraction}") * 60) if point == "." else int(fraction or 0))
+    minutes *= 1 if sign == "+" else -1
+    minutes += 60 * bool(re.search(r"\[\s*(DST|Летнее время)", text[found.end() :][:40]))
+    return timezone(timedelta(minutes=minutes)) if abs(minutes) <= 15 * 60 else None
+
+
+def order_of(date_format: str) -> str | None:
+    """`dmy`, `mdy` or `ymd`, from `%d.%m.%Y`, `DD/MM/YYYY`, `ДД.ММ.ГГГГ` and the like."""
+    letters = re.sub(r"%[^dmyYe]", "", date_format).lower().translate(str.maketrans("дмгjne", "dmydmd"))
+    order = "".join(dict.fromkeys(letter for letter in letters if letter in "dmy"))
+    return order if order in ("dmy", "mdy", "ymd") else None
+
+
+def _full_year(year: int) -> int:
+    return year + 2000 if year < 100 else year
+
+
+def _calendar(found: re.Match[str]) -> tuple[int, int, int]:
+    month = next(number for number, names in enumerate(_MONTHS, 1) if re.fullmatch(names, found["month"]))
+    return _full_year(int(found["year"])) if found["year"] else 0, month, int(found["day"])
+
+
+def _ago(text: str) -> Stamp | None:
+    if _JUST_NOW.search(text):
+        return Stamp(ago=(0, 60))
+    if not _AGO.search(text):
+        return None
+    seconds, finest = 0, 0
+    for amount, name in _AMOUNT.findall(text):
+        finest = next(length for names, length in _UNITS.items() if name in names.split("|"))
+        seconds += int(amount or 1) * finest
+    return Stamp(ago=(seconds, max(finest, 60) if seconds < 60 else finest)) if finest else None

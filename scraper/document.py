@@ -1,0 +1,81 @@
+"""Bytes to a parsed document, within the limits."""
+
+import codecs
+import re
+from collections import Counter
+
+from selectolax.lexbor import LexborHTMLParser
+
+from scraper.values import ForumError
+
+MAX_PAGE_BYTES = 8 * 1024 * 1024
+MAX_PAGES = 2000
+MAX_NESTING = 200
+TOO_DEEP_TAG = "too-deep"
+
+_CHARSET = re.compile(rb"""charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)[^<>]*>")
+_NEVER_NESTED = frozenset(
+    {"a", "area", "base", "br", "circle", "col", "dd", "dt", "embed", "hr", "img", "input", "li", "link", "meta"}
+    | {"option", "p", "param", "path", "rect", "source", "tbody", "td", "th", "tr", "track", "use", "wbr"}
+)
+_TAGS_PARSED_QUICKLY = 8000
+
+
+def decode(data: bytes, declared: str = "") -> str:
+    """Strict UTF-8 first: a saved page is often UTF-8 while it declares windows-1251."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        pass
+    found = _CHARSET.search(declared.encode("ascii", "ignore")) or _CHARSET.search(data, 0, 8192)
+    try:
+        text = data.decode(found[1].decode() if found else "cp1251", "replace")
+    except (LookupError, ValueError):
+        return data.decode("cp1251", "replace")
+    # A few bad bytes are a UTF-8 page with a flaw; more of them than letters are another encoding under its label.
+    broken = text.count("\ufffd")
+    if broken and broken * 2 > len(text) - len(text.encode("ascii", "ignore")):
+        return data.decode("cp1251", "replace")
+    return text
+
+
+def parse(data: bytes, where: str, declared: str = "") -> tuple[LexborHTMLParser, bool]:
+    """The document, and whether its closing tags arrived."""
+    if len(data) > MAX_PAGE_BYTES:
+        raise ForumError("page_too_big", where=where)
+    html = decode(data, declared)
+    closed = any(html.rfind(tag) > 0 for tag in ("</html", "</body", "</HTML", "</BODY"))
+    if len(data) > 3 * _TAGS_PARSED_QUICKLY and data.count(b"<") > _TAGS_PARSED_QUICKLY:
+        html = _flattened(html)
+    return LexborHTMLParser(html), closed
+
+
+def _flattened(html: str) -> str:
+    """Cuts nesting far beyond the limit and leaves a mark: the HTML parser's time is quadratic in depth."""
+    kept, cut = Counter[str](), Counter[str]()
+    depth = 0
+
+    def visit(tag: re.Match[str]) -> str:
+        nonlocal depth
+        name = tag[2].lower()
+        if name in _NEVER_NESTED:
+            return tag[0]
+        if not tag[1]:
+            if kept[name] < 2 * MAX_NESTING and depth < 5 * MAX_NESTING:
+                kept[name] += 1
+                depth += 1
+                return tag[0]
+            cut[name] += 1
+            return f"<{TOO_DEEP_TAG}></{TOO_DEEP_TAG}>" if cut[name] == 1 else ""
+        if cut[name]:
+            cut[name] -= 1
+            return ""
+        if kept[name]:
+            kept[name] -= 1
+            depth -= 1
+        return tag[0]
+
+    return _TAG.sub(visit, html)

@@ -1,0 +1,42 @@
+"""What a page says of its own zone and current time."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta, timezone
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from scraper.dates import Stamp, machine_time, read_stamp, stated_zone
+from scraper.profile import Profile
+from scraper.words import plain
+
+_ZONE_LINE = re.compile(
+    r"(?:All times are|Часовой пояс|Часовой пояс сервера|Время указано)[^.]{0,25}?(?:UTC|GMT).{0,50}"
+)
+
+
+@dataclass(frozen=True)
+class Footer:
+    zone: timezone | None = None
+    clock: str = ""  # the current time as shown
+    exact: datetime | None = None  # the same, where it is machine-readable too
+
+    @property
+    def stamp(self) -> Stamp | None:
+        return read_stamp(self.clock)
+
+
+def read_footer(tree: LexborHTMLParser, profile: Profile, posts: list[LexborNode]) -> Footer:
+    """Empties the posts first, so that nobody's words can pass for the footer. Call it last."""
+    for post in reversed(posts):
+        post.decompose()
+    node = tree.css_first(profile.clock) if profile.clock else None
+    line = _ZONE_LINE.search(plain(tree.body.text()) if tree.body else "")
+    zone = stated_zone(line[0]) if line else None
+    if profile.midnight and (midnight := profile.midnight.search(tree.html or "")):
+        zone = timezone(timedelta(minutes=(660 - int(midnight[1]) // 60) % 1440 - 660))
+    return Footer(
+        zone=zone,
+        clock="" if node is None else plain(node.text()),
+        exact=None if node is None else machine_time(node.attrs.get("datetime") or ""),
+    )

@@ -1,0 +1,187 @@
+"""The shared page reader: one page's bytes to its posts, by an engine's profile."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from scraper.document import parse
+from scraper.engines import ENGINES, WALLS
+from scraper.footer import Footer, read_footer
+from scraper.links import is_link, resolve
+from scraper.options import Options
+from scraper.pager import Pager, read_pager
+from scraper.picks import Picker, page_value, time_text
+from scraper.profile import CUSTOM, REQUIRED, Profile
+from scraper.values import GUEST, ForumError, Span
+from scraper.words import own_words, plain
+
+
+class Entry(NamedTuple):
+    """A post whose times are still text: only the whole thread can tell what 03-05-2026 means."""
+
+    id: str
+    author: str
+    user_id: str
+    time: str
+    spans: tuple[Span, ...]
+    link: str
+    edit_note: str | None
+    too_deep: bool
+
+
+@dataclass(frozen=True)
+class Page:
+    where: str
+    base: str
+    profile: Profile
+    entries: list[Entry]
+    pager: Pager
+    total: int | None
+    topic: str
+    footer: Footer
+    shown_at: datetime | None = None  # by the forum's clock, or the file's
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(entry.id for entry in self.entries)
+
+
+def read_page(
+    data: bytes,
+    where: str,
+    options: Options,
+    *,
+    profile: Profile | None = None,
+    content_type: str = "",
+    shown_at: datetime | None = None,
+) -> Page:
+    """`where` is the page's address or file name. `profile` spares later pages the detection."""
+    tree, closed = parse(data, where, content_type)
+    profile = profile or _detect(tree, where, options)
+    nodes, ids = _posts(tree, profile)
+    if not nodes:
+        raise _no_posts(tree, where, profile)
+    if not closed and not (profile.footer and tree.css_first(profile.footer)):
+        raise ForumError("cut_short", where=where)
+    url = where if is_link(where) else _own_address(tree)
+    base = resolve(url, _head_value(tree, "base[href]", "href")) or url
+    entries, bodies = _entries(tree, profile, nodes, ids, where, base)
+    counted = re.search(profile.total_pattern, page_value(tree, profile.total)) if profile.total else None
+    as_text = any(not entry.time.isdigit() or entry.edit_note for entry in entries)
+    return Page(
+        where=where,
+        base=base,
+        profile=profile,
+        entries=entries,
+        pager=read_pager(tree, profile, url, bodies),
+        total=int(re.sub(r"\D", "", next(filter(None, counted.groups())))[:9]) if counted else None,
+        topic=page_value(tree, profile.topic),
+        footer=read_footer(tree, profile, nodes) if as_text and not profile.topic else Footer(),
+        shown_at=shown_at,
+    )
+
+
+def _detect(tree: LexborHTMLParser, where: str, options: Options) -> Profile:
+    selectors = options.selectors
+    known = ENGINES.get(options.engine)
+    if known is None and options.engine != CUSTOM:
+        known = next((profile for profile in ENGINES.values() if tree.css_first(profile.marker)), None)
+    if known:
+        return known.mended(selectors)
+    if all(key in selectors for key in REQUIRED):
+        blank = Profile(CUSTOM, "", "", "", "", next_page="link[rel=next], a[rel=next]", spoiler="details")
+        return blank.mended(selectors)
+    raise _no_posts(tree, where, None)
+
+
+def _no_posts(tree: LexborHTMLParser, where: str, profile: Profile | None) -> ForumError:
+    if (message := tree.css_first(WALLS)) is not None:
+        return ForumError("wall", where=where, says=plain(message.text(separator=" "))[:200])
+    if profile:
+        return ForumError("selector", where=where, key="post", selector=profile.post, post="")
+    if tree.css_first("input[type=password]") is not None:
+        return ForumError("wall_or_unknown", where=where)
+    return ForumError("unknown_markup", where=where)
+
+
+def _posts(tree: LexborHTMLParser, profile: Profile) -> tuple[list[LexborNode], list[str]]:
+    candidates = tree.css(profile.post)
+    # A selector list gives an element once for each selector that it fits.
+    candidates = list({node.mem_id: node for node in candidates}.values())
+    fits = re.compile(profile.id_pattern).fullmatch
+    nodes, ids = [], []
+    for node, value in zip(candidates, Picker(tree, candidates).values(profile.id), strict=True):
+        if found := fits(value):
+            nodes.append(node)
+            ids.append(found[found.lastindex or 0])
+        elif not value and profile.name == CUSTOM:
+            nodes.append(node)
+            ids.append("")
+    return nodes, ids
+
+
+def _entries(
+    tree: LexborHTMLParser, profile: Profile, nodes: list[LexborNode], ids: list[str], where: str, base: str
+) -> tuple[list[Entry], set[int]]:
+    def marked(*selectors: str) -> set[int]:
+        joined = ", ".join(filter(None, selectors))
+        return {node.mem_id for node in tree.css(joined)} if joined else set()
+
+    picker = Picker(tree, nodes)
+    found_bodies = picker.nodes(profile.body)
+    bodies = {body.mem_id for body in found_bodies if body is not None}
+    dropped = marked(profile.quote, profile.signature, profile.ignore) | {node.mem_id for node in nodes}
+    spoilers = marked(profile.spoiler)
+    notes = picker.nodes(profile.edited, dropped.difference(node.mem_id for node in nodes))
+    fenced = bodies | {note.mem_id for note in notes if note is not None}
+    dropped |= fenced
+    authors, times = picker.values(profile.author, fenced), picker.values(profile.time, fenced, as_time=True)
+    for key, found in (("id", ids), ("body", found_bodies), ("author", authors), ("time", times)):
+        for post_id, value in zip(ids, found, strict=True):
+            if value is None or (isinstance(value, str) and not value):
+                raise ForumError("selector", where=where, key=key, selector=getattr(profile, key), post=post_id)
+    users, hrefs = picker.values(profile.user, fenced), picker.values(profile.link, fenced)
+    user_number = re.compile(profile.user_pattern).search
+    entries = []
+    for post_id, body, author, time, user, href, note in zip(
+        ids, found_bodies, authors, times, users, hrefs, notes, strict=True
+    ):
+        assert body is not None
+        spans, too_deep = own_words(body, dropped, spoilers, profile.litter)
+        user_id = number[1] if (number := user_number(user)) else ""
+        href = href or profile.link_format.format(id=post_id)
+        entries.append(
+            Entry(
+                post_id,
+                author,
+                GUEST if user_id and user_id == profile.guest_id else user_id,
+                time,
+                spans,
+                resolve(base, href) if href else "",
+                None if note is None else _edit_note(note, author, profile),
+                too_deep,
+            )
+        )
+    return entries, bodies
+
+
+def _edit_note(note: LexborNode, author: str, profile: Profile) -> str | None:
+    text = note.text()
+    if not text.strip() or (profile.edit_words and not re.search(profile.edit_words, text)):
+        return None
+    # The editor's name may look like a date: «Марта 8», «Today».
+    return re.sub(rf"(?<![\w:.-]){re.escape(author)}(?![\w:-])", " ", time_text(note), count=1)
+
+
+def _head_value(tree: LexborHTMLParser, selector: str, attribute: str) -> str:
+    node = tree.head.css_first(selector) if tree.head else None
+    return "" if node is None else node.attrs.get(attribute) or ""
+
+
+def _own_address(tree: LexborHTMLParser) -> str:
+    """Where a saved page says that it came from."""
+    stated = _head_value(tree, "link[rel=canonical]", "href"), _head_value(tree, "meta[property='og:url']", "content")
+    return next((url for href in stated if (url := resolve("", href))), "")

@@ -1,0 +1,78 @@
+"""Finding each post's parts with one query a page: a query a post would cost more than parsing the page."""
+
+from collections.abc import Collection
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from scraper.dates import read_stamp
+from scraper.profile import split_picks
+from scraper.words import plain
+
+
+class Picker:
+    """Gives, for each post element, the first match that is its own and not inside a fenced-off part."""
+
+    def __init__(self, tree: LexborHTMLParser, posts: list[LexborNode]) -> None:
+        self._tree, self._posts = tree, posts
+        self._owners = {post.mem_id: index for index, post in enumerate(posts)}
+
+    def nodes(self, selector: str, fenced: Collection[int] = ()) -> list[LexborNode | None]:
+        found: list[LexborNode | None] = [None] * len(self._posts)
+        owners = self._owners
+        for node in self._tree.css(selector) if selector else ():
+            above = node.parent
+            while above is not None and (key := above.mem_id) not in fenced:
+                if key in owners:
+                    if found[owners[key]] is None:
+                        found[owners[key]] = node
+                    break
+                above = above.parent
+        return found
+
+    def values(self, picks: str, fenced: Collection[int] = (), *, as_time: bool = False) -> list[str]:
+        found = [""] * len(self._posts)
+        for selector, attribute in split_picks(picks):
+            nodes = self.nodes(selector, fenced) if selector else self._posts
+            for index, node in enumerate(nodes):
+                if node is None or found[index]:
+                    continue
+                value = time_text(node, fenced) if as_time and not attribute else value_of(node, attribute)
+                if not as_time or value.isdigit() or read_stamp(value):
+                    found[index] = value
+            if all(found):
+                break
+        return found
+
+
+def value_of(node: LexborNode, attribute: str) -> str:
+    if attribute and attribute != "text":
+        return plain(node.attrs.get(attribute) or "")
+    return plain(node.text(deep=not attribute))
+
+
+def page_value(tree: LexborHTMLParser, picks: str) -> str:
+    for selector, attribute in split_picks(picks):
+        if selector and (node := tree.css_first(selector)) is not None:
+            return value_of(node, attribute)
+    return ""
+
+
+def time_text(node: LexborNode, fenced: Collection[int] = ()) -> str:
+    """An element's words, with a machine-readable time or a tooltip's full date in place of what it abridges."""
+    parts, waiting = [], [node]
+    while waiting:
+        current = waiting.pop()
+        if current.is_text_node:
+            parts.append(current.text_content or "")
+        elif current.is_element_node and (current is node or current.mem_id not in fenced):
+            attributes = current.attributes
+            if exact := attributes.get("datetime") or attributes.get("data-time"):
+                return plain(exact)
+            title = attributes.get("title") or ""
+            if current.tag in ("span", "abbr") and read_stamp(title):
+                parts.append(f" {title} ")
+                stamp = read_stamp(title)
+                if stamp and stamp.clock is not None:
+                    continue
+            waiting.extend(reversed(list(current.iter(include_text=True))))
+    return plain("".join(parts))

@@ -1,0 +1,75 @@
+"""What a read gives, and the one error that it raises."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+GUEST = "guest"  # the user id of a post that the forum marks as a guest's
+
+
+class ForumError(Exception):
+    """The forum was not read completely. `code` names the cause; the caller words it."""
+
+    def __init__(self, code: str, **details: object) -> None:
+        super().__init__(code, details)
+        self.code, self.details = code, details
+
+
+class Span(NamedTuple):
+    """A run of the author's own words. `colour` is `#rrggbb`, or empty."""
+
+    text: str
+    colour: str = ""
+    spoiler: bool = False
+
+
+class Moment(NamedTuple):
+    """A time as well as the page tells it: from `time` to `slack` seconds later."""
+
+    time: datetime
+    slack: int = 0
+    relative: bool = False  # worked out from «Сегодня» or «5 минут назад»
+
+
+class Post(NamedTuple):
+    id: str
+    author: str
+    user_id: str  # empty where the page does not tell
+    posted: Moment
+    spans: tuple[Span, ...]
+    link: str = ""
+    edited: bool = False
+    edited_at: Moment | None = None
+    merged: bool = False  # the engine says that it appended a later message
+    too_deep: bool = False  # nested beyond the limit, so `spans` is not all of it
+
+    @property
+    def text(self) -> str:
+        return "".join([span.text for span in self.spans])
+
+
+class Caution(NamedTuple):
+    """Something that the host should know about a read that succeeded."""
+
+    code: str
+    details: dict[str, object]
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """The last page of a read, from which the next one may go on."""
+
+    url: str
+    number: int
+    ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Thread:
+    engine: str
+    posts: list[Post]
+    complete: bool  # every page, and not only the tail
+    pages: int
+    as_of: datetime | None = None  # when the read began by the forum's clock, or when the pages were saved
+    cursor: Cursor | None = None
+    cautions: tuple[Caution, ...] = ()
