@@ -1,0 +1,80 @@
+"""Who has gone quiet, who could take their place, and who posted when they should not (D2, D3, D8)."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
+
+from engine.accounts import account_key
+from engine.events import Replaced, SmsVoted
+from engine.results import Notice, Tally
+from engine.state import State
+from engine.values import Seat
+
+Level = Literal["ok", "low", "absent"]
+
+
+class Appearance(NamedTuple):
+    """A player's post, in either thread."""
+
+    author: str
+    time: datetime
+    post_id: str
+    in_game_thread: bool
+
+
+class Presence(NamedTuple):
+    level: Level
+    last_seen: datetime
+    since: datetime | None  # when it came to this level
+
+
+def presence(state: State, posts: Sequence[Appearance], now: datetime) -> dict[Seat, Presence]:
+    last_post: dict[str, datetime] = {}
+    for post in posts:
+        key = account_key(post.author)
+        last_post[key] = max(post.time, last_post.get(key, post.time))
+    warn, absent = (timedelta(hours=hours) for hours in (state.rules.warn_after_hours, state.rules.absent_after_hours))
+    texted, found = state.history(SmsVoted), {}
+    for seat in state.living:
+        holder = state.holder(seat)
+        signs = [holder.since, last_post.get(account_key(holder.name), holder.since)]
+        seen = max(signs + [sms.received for sms in texted if sms.voter == seat])
+        if now - seen > absent:
+            found[seat] = Presence("absent", seen, seen + absent)
+        else:
+            found[seat] = Presence("low", seen, seen + warn) if now - seen >= warn else Presence("ok", seen, None)
+    return found
+
+
+def substitutes(state: State) -> list[str]:
+    used = {account_key(event.newcomer) for event in state.history(Replaced)}
+    playing = {account_key(holder.name) for holders in state.holders.values() for holder in holders}
+    civilians = [
+        state.name(seat)
+        for seat, left in state.exits.items()
+        if left.cause in ("killed", "executed") and seat in state.revealed and state.revealed[seat].role == "civilian"
+    ]
+    reserves = [name for name in state.setup.reserves if account_key(name) not in playing]
+    return reserves + [name for name in civilians if account_key(name) not in used]
+
+
+def conduct_notices(state: State, posts: Sequence[Appearance], now: datetime) -> list[Notice]:
+    """Since the latest night began."""
+    night = next(phase for phase in reversed(state.phases) if phase.kind == "night")
+    results_at = now if state.phase is night else state.phase.began
+    notices = []
+    for post in posts:
+        if post.time < night.began or (seat := state.seat_of(post.author, post.time)) is None:
+            continue
+        details = {"name": post.author, "post": post.post_id}
+        if seat in state.exits and state.exits[seat].at < post.time:
+            notices.append(Notice("dead_posted", post.post_id, details))
+        elif night.deadline <= post.time < min(results_at, night.deadline + timedelta(hours=12)):
+            notices.append(Notice("night_posted", post.post_id, details))
+    return notices
+
+
+def talked_without_voting(state: State, day: Tally, posts: Sequence[Appearance]) -> list[Notice]:
+    talkers = {post.author for post in posts if post.in_game_thread and day.opened <= post.time < day.deadline}
+    names = [state.name(seat) for seat in day.missing]
+    return [Notice("talked_no_vote", f"{day.day}:{name}", {"name": name}) for name in names if name in talkers]

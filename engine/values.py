@@ -1,0 +1,83 @@
+"""The value types that the rules share with their callers."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+Seat = str  # the name of its first holder
+Colour = Literal["red", "blue"]
+Role = Literal["mafia", "detective", "putana", "doctor", "girl", "commissar", "civilian"]
+Gender = Literal["m", "f"]
+Remark = Literal["", "objection", "early_talk"]
+Kind = Literal["vote", "flag", "withdrawal", "unclear", "none"]
+
+
+class Refusal(Exception):
+    """The rules forbid it. `code` names the reason; the caller words it."""
+
+    def __init__(self, code: str, **details: object) -> None:
+        super().__init__(code, details)
+        self.code, self.details = code, details
+
+
+@dataclass(frozen=True)
+class Card:
+    role: Role
+    rank: int | None = None
+
+
+@dataclass(frozen=True)
+class Vote:
+    target: Seat
+    colour: Colour
+    early: bool = False
+    final: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a post says (R1 to R9)."""
+
+    kind: Kind = "none"
+    target: Seat | None = None
+    colour: Colour | None = None
+    early: bool = False
+    final: bool = False
+    candidates: tuple[Seat, ...] = ()
+    why: str = ""  # what makes it unclear
+    phrase: str = ""  # the words that named nobody, which a ruling may keep as an alias
+    voter: Seat | None = None  # whose vote a host's line relays
+    remark: Remark = ""  # about closing early, for the host to weigh
+
+
+class Window(NamedTuple):
+    """Something happened at some time in here, ends included."""
+
+    earliest: datetime
+    latest: datetime
+
+
+class Version(NamedTuple):
+    """A post's text for as long as it stayed the same."""
+
+    text: str
+    readings: tuple[Reading, ...]  # one, but for a host's post, which has one for each vote that it relays
+    first_seen: datetime
+    last_seen: datetime
+    marked: bool = False
+    mark: Window | None = None  # the edit mark's time
+    grown: bool = False  # it only adds to the end of the version before
+    merged: bool = False  # the forum says that it appended a later message
+
+
+class Message(NamedTuple):
+    """A post with its history. `author` is the player or host whom V14 finds, or None for anyone else."""
+
+    id: str
+    author: str | None
+    shown_author: str
+    posted: Window
+    versions: tuple[Version, ...]
+    by_host: bool = False
+    deleted: bool = False
+    link: str = ""
