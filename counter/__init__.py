@@ -1,0 +1,5 @@
+"""Posts to readings: colours, Russian names, flags. No I/O."""
+
+from counter.names import Match, NameIndex
+
+__all__ = ["Match", "NameIndex"]

@@ -1,0 +1,68 @@
+"""Russian case endings, by rule: nicks are invented words, which a dictionary misreads («Йода» as a form of «йод»)."""
+
+import re
+
+# The nominative's ending, and what takes its place in the other cases. The first that fits is used.
+_DECLENSIONS = (
+    ("ая", "ую ой ей ою ае аю аи"),
+    ("яя", "юю ей"),
+    ("ый", "ого ому ым ом"),
+    ("ий", "ого ому им ом его ему ем ия ию ием ии"),
+    ("ой", "ого ому ым им ом оя ою оем ое"),
+    ("ое", "ого ому ым им ом"),
+    ("ее", "его ему им ем"),
+    ("ей", "ея ею еем ее ья ью ьем ье"),
+    ("а", "ы и е у ой ою ей"),
+    ("я", "и е ю ей ею"),
+    ("й", "я ю ем е"),
+    ("ь", "я ю ем е и ью"),
+    ("о", "а у ом е"),
+    ("е", "а я у ю ем"),
+    ("ы", "ов ам ами ах"),
+    ("и", "ов ев ей ам ям ами ями ах"),
+)
+_AFTER_CONSONANT = ("а", "у", "ом", "ем", "е", "ым")
+_FLEETING = re.compile(r"(.*[^аеиоуыэюя]|.*[аеиоу](?=[ея]ц))[оея]([кцлнрвстм])(ь?)")
+_ENDING = re.compile(r"(?:ого|ому|его|ему|ой|ей|ом|ем|ым|ую|[аяуюеыи])$")
+
+
+def case_forms(word: str) -> set[str]:
+    """A folded Cyrillic word in the cases other than the nominative."""
+    if len(word) < 2:
+        return set()
+    rule = next(((old, new.split()) for old, new in _DECLENSIONS if word.endswith(old) and word != old), None)
+    if rule:
+        forms = {word.removesuffix(rule[0]) + ending for ending in rule[1]}
+    else:
+        forms = set() if word[-1] in "уюэ" else {word + ending for ending in _AFTER_CONSONANT}
+    if fleeting := _FLEETING.fullmatch(word):  # Волчок, Волчка; Заяц, Зайца; Лев, Льва; Камень, Камня
+        start, last, soft = fleeting.groups()
+        joints = ("й",) if start[-1] in "аеиоу" else ("", "ь")
+        endings = ("я", "ю", "ем", "е") if soft else _AFTER_CONSONANT
+        if len(word) > 3 or word[-2] == "е":
+            forms |= {start + joint + last + ending for joint in joints for ending in endings}
+    return forms - {word}
+
+
+def without_ending(word: str) -> str:
+    """The word less what may be a case ending, if two letters are left."""
+    stem = _ENDING.sub("", word)
+    return stem if len(stem) >= 2 else word
+
+
+def accusative(name: str) -> str:
+    """«Петя» to «Петю», for the plain cases only; any other name is left as it is."""
+    if not re.fullmatch(r"[А-ЯЁ][а-яё]{2,}(?: [А-ЯЁ][а-яё]{2,})?", name):
+        return name
+    rules = (
+        ("ая$", "ую"),
+        ("яя$", "юю"),
+        ("а$", "у"),
+        ("я$", "ю"),
+        ("ый$", "ого"),
+        (r"(?<![оеё][кцлв])(?<=[бвгдзклмнпрстфхш])$", "а"),
+    )
+    declined = [
+        next((re.sub(old, new, word) for old, new in rules if re.search(old, word)), word) for word in name.split()
+    ]
+    return " ".join(declined)

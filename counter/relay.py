@@ -1,0 +1,43 @@
+"""A host's post: no vote, but for lines like «Вася голосует Петю красным» (R9)."""
+
+import re
+
+from counter.flags import FLAG_WORD, read_flags
+from counter.names import NameIndex
+from engine.values import Colour, Reading
+
+_VERB = re.compile(r"\b(?:голосует|проголосовала?)\b", re.IGNORECASE)
+_COLOUR = re.compile(r"\b(?:(красным)|синим)\b", re.IGNORECASE)
+_ASIDE = re.compile(r"\b(?:по\s+)?(?:смс|sms|телефону|звонком|звонок)\b|\d\d?[:.]\d\d(?::\d\d)?", re.IGNORECASE)
+_NEXT_STATEMENT = re.compile(r"(?<=красным)[,;.] |(?<=синим)[,;.] ", re.IGNORECASE)
+
+
+def read_relays(text: str, names: NameIndex, *, colour_required: bool = True) -> tuple[Reading, ...]:
+    found: list[Reading] = []
+    for line in text.splitlines():
+        statements = _NEXT_STATEMENT.split(line) if len(_VERB.findall(line)) > 1 else [line]
+        for statement in statements:
+            if len(found) < 50 and (reading := _relay(statement, names, colour_required)):
+                found.append(reading)
+    return tuple(found)
+
+
+def _relay(line: str, names: NameIndex, colour_required: bool) -> Reading | None:
+    verb = _VERB.search(line)
+    if verb is None or len(line) > 300:
+        return None
+    line = _ASIDE.sub(lambda aside: " " * len(aside[0]), line)
+    before, after = line[: verb.start()], line[verb.end() :]
+    shade = _COLOUR.search(after)
+    voter = names.match(re.split(r"[:!] ", before)[-1])
+    target = names.match(FLAG_WORD.sub(" ", _COLOUR.sub(" ", after)))
+    if re.search(r"\bне\s*$", before) or not (
+        (voter.named and target.named) or (shade and (voter.named or target.named))
+    ):
+        return None
+    colour: Colour | None = "red" if not colour_required or (shade and shade[1]) else "blue" if shade else None
+    flags = read_flags(after, [(0, shade.end() if shade else len(after))])
+    example = re.search(r"(?i)\b(?:например|пример|образец|если)\b", before)
+    if voter and target and colour and voter.bare and target.bare and not example and "?" not in after:
+        return Reading("vote", target.seat, colour, flags.early, flags.final, voter=voter.seat)
+    return Reading("unclear", None, colour, flags.early, flags.final, target.candidates, "relay", voter=voter.seat)

@@ -1,0 +1,108 @@
+"""The many ways to write one word: case, look-alike letters, the other alphabet, the other keyboard layout."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\u0300-\u036f]")
+_PARTS = re.compile(r"\d+|[A-ZА-ЯЁ]+(?![a-zа-яё])|[A-ZА-ЯЁ]?[^\W\d_A-ZА-ЯЁ]+")
+_CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
+_LATIN = re.compile("[a-z]", re.IGNORECASE)
+_TO_CYRILLIC = str.maketrans("AaBCcEeHKkMmOoPpTXxYyëu03", "АаВСсЕеНКкМмОоРрТХхУуеиоз")
+_TO_LATIN = str.maketrans("АаВСсЕеНКкМОоРрТХхУу03", "AaBCcEeHKkMOoPpTXxYyoe")
+
+_QWERTY = "qwertyuiop[]asdfghjkl;'zxcvbnm,.`QWERTYUIOP{}ASDFGHJKL:\"ZXCVBNM<>~"
+_JCUKEN = "йцукенгшщзхъфывапролджэячсмитьбюёЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮЁ"
+_LAYOUTS = str.maketrans(_QWERTY, _JCUKEN), str.maketrans(_JCUKEN, _QWERTY)
+
+_ROMAN = "a b v g d e zh z i i k l m n o p r s t u f h ts ch sh sh _ i _ e iu ia"
+_ROMANISE = {ord("а") + at: sound.strip("_") for at, sound in enumerate(_ROMAN.split())}
+# Spellings of one sound, folded together in this order.
+_SOUNDS = [
+    (re.compile(pattern), sound)
+    for pattern, sound in (
+        ("shch|sch", "sh"),
+        ("tch", "ch"),
+        ("kh", "h"),
+        ("ph", "f"),
+        ("ck|q|c(?!h)", "k"),
+        ("x", "ks"),
+        ("w", "v"),
+        ("[yj]", "i"),
+        ("tz", "ts"),
+        ("i[oe]", "e"),
+        (r"(\D)\1+", r"\1"),
+    )
+]
+# How else a Latin spelling may be meant: as English, or by another school of transliteration.
+_READINGS = [
+    [(re.compile(pattern), sound) for pattern, sound in rules]
+    for rules in (
+        (
+            ("^kn", "n"),
+            ("igh", "ai"),
+            ("oo", "u"),
+            ("ee|ea", "i"),
+            ("ow$", "ou"),
+            ("th", "t"),
+            ("wh", "w"),
+            ("j", "dzh"),
+            ("c(?=[eiy])", "s"),
+            ("(?<=[^aeiou])e$", ""),
+        ),
+        (("c(?![hk])", "ts"), ("j(?![aeou])|^j", "zh"), ("x", "h"), ("4", "ch"), ("w", "sh")),
+    )
+]
+
+
+def visible(text: str) -> str:
+    """Composed, and without the marks that change nothing for a reader."""
+    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+
+
+def fold(word: str) -> str:
+    word = word.casefold().replace("ё", "е")
+    if word.isascii() or _CYRILLIC.search(word):
+        return word
+    return _INVISIBLE.sub("", unicodedata.normalize("NFD", word))
+
+
+def parts(name: str) -> list[str]:
+    """A nick's words: capitals, digits and `_` split it."""
+    return _PARTS.findall(name)
+
+
+def is_cyrillic(word: str) -> bool:
+    return _CYRILLIC.search(word) is not None
+
+
+def look_alikes(word: str) -> set[str]:
+    """The word in one alphabet, folded, where swapping letters that look the same can make it so."""
+    cyrillic, latin = word.translate(_TO_CYRILLIC), word.translate(_TO_LATIN)
+    found = {fold(cyrillic)} if not _LATIN.search(cyrillic) else set()
+    if not is_cyrillic(latin):
+        found.add(fold(latin))
+    return set() if word.isdigit() else found - {fold(word)}
+
+
+def other_layouts(text: str) -> list[str]:
+    """The text as if the other keyboard layout had been on. A closing stop may be a stop, or a letter."""
+    to_russian, to_english = _LAYOUTS
+    bare = re.sub(r"[.,;:]+(?=\s|$)", "", text)
+    found = [bare.translate(to_russian), text.translate(to_russian)] if _LATIN.search(text) else []
+    return found + [text.translate(to_english)] * is_cyrillic(text)
+
+
+@lru_cache(maxsize=4096)
+def sounds(word: str) -> frozenset[str]:
+    """Rough pronunciations of a folded word, on which the two alphabets meet."""
+    spellings = {word.translate(_ROMANISE)}
+    if not is_cyrillic(word):
+        spellings |= {_rewritten(word, rules) for rules in _READINGS}
+    return frozenset(_rewritten(spelling, _SOUNDS) for spelling in spellings)
+
+
+def _rewritten(word: str, rules: list[tuple[re.Pattern[str], str]]) -> str:
+    for pattern, sound in rules:
+        word = pattern.sub(sound, word)
+    return word
