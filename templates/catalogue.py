@@ -1,0 +1,41 @@
+"""What the product says to the host, by key. The words are in `messages/`."""
+
+import tomllib
+from datetime import datetime, timedelta
+from functools import cache
+from importlib.resources import files
+from string import Formatter
+from typing import Any
+
+from templates import russian
+
+
+@cache
+def section(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("templates").joinpath("messages", f"{name}.toml").read_text("utf-8"))
+
+
+def say(key: str, /, **details: object) -> str:
+    """`key` is `file.table.entry`. In a message, `{n:голос|голоса|голосов}` is a plural and `{x:@table}` a look-up."""
+    name, *path = key.split(".")
+    found: Any = section(name)
+    for step in path:
+        found = found[step]
+    return _Wording().format(found, **details)
+
+
+def role_name(role: str, rank: int | None = None) -> str:
+    return say("words.rank", rank=rank) if role == "mafia" and rank else say(f"words.role.{role}")
+
+
+class _Wording(Formatter):
+    def format_field(self, value: object, format_spec: str) -> str:
+        if format_spec.startswith("@"):
+            return say(f"words.{format_spec[1:]}.{value}")
+        if "|" in format_spec and isinstance(value, int | float):
+            return russian.plural(value, *format_spec.split("|"))
+        if isinstance(value, datetime) and not format_spec:
+            return russian.when(value)
+        if isinstance(value, timedelta):
+            return russian.duration(value)
+        return ", ".join(map(str, value)) if isinstance(value, list | tuple) else format(value, format_spec)

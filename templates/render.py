@@ -1,0 +1,78 @@
+"""Views to BBCode, through sandboxed templates that a host may override."""
+
+import re
+import traceback
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass, replace
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError, UndefinedError
+from jinja2.exceptions import SecurityError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from templates import russian
+from templates.markup import as_text
+from templates.views import Person, View
+
+_FOLDERS = ("posts", "letters")
+# A name or a reason must not turn a post into a host's vote line (R9).
+_VOTE_VERB = re.compile(r"(?i)(голосу|проголосова)(?=ет\b|ла?\b)")
+
+
+class TemplateFault(Exception):
+    def __init__(self, code: str, **details: object) -> None:
+        super().__init__(code, details)
+        self.code, self.details = code, details
+
+
+def built_in() -> dict[str, str]:
+    """Each template's file name, and the folder that holds it."""
+    return {file.name: folder for folder in _FOLDERS for file in files("templates").joinpath(folder).iterdir()}
+
+
+class Renderer:
+    def __init__(self, overrides: Mapping[str, str] | None = None) -> None:
+        """`overrides` holds a host's templates by file name."""
+        self._overrides = overrides or {}
+        self._jinja = ImmutableSandboxedEnvironment(
+            loader=FunctionLoader(self._source), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        )
+        helpers = (russian.plural, russian.signed, russian.clock, russian.when, russian.listed, russian.upper_first)
+        self._jinja.filters |= {helper.__name__: helper for helper in (*helpers, russian.at_trial, russian.at_night)}
+        self._jinja.filters["gender"] = _gender
+
+    def render(self, view: View) -> str:
+        name = view.TEMPLATE.partition("/")[2]
+        variables = {field.name: _as_text(getattr(view, field.name)) for field in fields(view)}
+        try:
+            text = self._jinja.get_template(name).render(variables)
+        except TemplateSyntaxError as error:
+            raise TemplateFault("syntax", file=error.name or name, line=error.lineno, detail=error.message) from error
+        except Exception as error:  # a host's template can raise anything
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".txt")]
+            file, line = (frames[-1].filename, frames[-1].lineno) if frames else (name, 1)
+            kinds = {UndefinedError: "undefined", SecurityError: "forbidden", TemplateNotFound: "no_include"}
+            code = kinds.get(type(error), "failed")
+            raise TemplateFault(code, file=file, line=line, detail=str(error), known=list(variables)) from error
+        return re.sub(r"\n{3,}", "\n\n", re.sub(r"[ \t]+\n", "\n", text)).strip()
+
+    def _source(self, name: str) -> tuple[str, str, None] | None:
+        if name in self._overrides:
+            return self._overrides[name], name, None
+        folder = built_in().get(name)
+        return (files("templates").joinpath(folder, name).read_text("utf-8"), name, None) if folder else None
+
+
+def _gender(person: Person, masculine: str, feminine: str) -> str:
+    return feminine if person.female else masculine
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, str):
+        return _VOTE_VERB.sub("\\1\u200b", as_text(value))
+    if isinstance(value, list | tuple):
+        return [_as_text(item) for item in value]
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **{field.name: _as_text(getattr(value, field.name)) for field in fields(value)})
+    return value

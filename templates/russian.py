@@ -1,0 +1,59 @@
+"""Russian grammar: plurals, genders, ordinals, dates."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+_MONTHS = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря".split()
+_ORDINAL_STEMS = "перв втор треть четверт пят шест седьм восьм девят десят одиннадцат двенадцат".split()
+
+
+def plural(number: float, one: str, few: str, many: str) -> str:
+    """«1 голос», «2 голоса», «5 голосов»."""
+    whole = abs(int(number))
+    if number != int(number) or (2 <= whole % 10 <= 4 and not 12 <= whole % 100 <= 14):
+        word = few
+    else:
+        word = one if whole % 10 == 1 and whole % 100 != 11 else many
+    return f"{number:g} {word}".replace("-", "−", number < 0).replace(".", ",", number != int(number))
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"
+
+
+def clock(moment: datetime) -> str:
+    return f"{moment:%H:%M}"
+
+
+def when(moment: datetime) -> str:
+    """«22:00 2 марта», which reads well after «до», «в» and «на»."""
+    return f"{moment:%H:%M} {moment.day} {_MONTHS[moment.month - 1]}"
+
+
+def duration(span: timedelta) -> str:
+    minutes = max(0, int(span.total_seconds()) // 60)
+    return f"{minutes // 60} ч {minutes % 60} мин".removeprefix("0 ч ").replace(" ч 0 мин", " ч")
+
+
+def at_trial(number: int) -> str:
+    """«на первом суде»."""
+    if not 1 <= number <= len(_ORDINAL_STEMS):
+        return f"на {number}-м суде"
+    return f"на {_ORDINAL_STEMS[number - 1]}{'ем' if number == 3 else 'ом'} суде"
+
+
+def at_night(number: int) -> str:
+    """«во вторую ночь»."""
+    if not 1 <= number <= len(_ORDINAL_STEMS):
+        return f"в {number}-ю ночь"
+    return f"{'во' if number == 2 else 'в'} {_ORDINAL_STEMS[number - 1]}{'ю' if number == 3 else 'ую'} ночь"
+
+
+def listed(items: Iterable[object]) -> str:
+    """«А, Б и В»."""
+    words = [str(item) for item in items]
+    return " и ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
