@@ -1,0 +1,1 @@
+"""The application: the game folder, its use cases, and the three ways to reach them (CLI, watcher, panel)."""

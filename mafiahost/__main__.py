@@ -1,0 +1,3 @@
+from mafiahost.cli import main
+
+main()

@@ -1,0 +1,94 @@
+"""Commands that keep running. Each loads its heavy parts only when it is called."""
+
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mafiahost import config
+from mafiahost.cli.common import HERE, Folder, app, progress, run, tell
+from mafiahost.game.folder import Surroundings
+from templates import say
+
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Print the link, but do not open it.")]
+
+
+@app.command()
+def watch(
+    once: Annotated[bool, typer.Option("--once", help="One round, for cron or Task Scheduler.")] = False,
+    folder: Folder = HERE,
+) -> None:
+    """Read both threads on a schedule, keep the count and the draft verdict, and send notices."""
+    from mafiahost.watch.watcher import Watcher, sole_watcher
+
+    title = config.load(folder).title
+    with sole_watcher(folder):
+        if once:
+            watcher = Watcher(folder, Surroundings(progress=progress), tell)
+            failure = watcher.round(force=True)
+            tell(watcher.status)
+            if failure:
+                raise failure
+            raise typer.Exit(2 if watcher.trouble else 0)
+        tell(say("host.watch.started", title=title))
+        from rich.console import Console
+        from rich.live import Live
+        from rich.text import Text
+
+        watcher, last = Watcher(folder, Surroundings(), tell), ""
+
+        def shown() -> None:
+            nonlocal last
+            if watcher.status != last and sys.stderr.isatty():
+                live.update(Text(watcher.status), refresh=True)
+            elif watcher.status != last:
+                tell(watcher.status)
+            last = watcher.status
+
+        with suppress(KeyboardInterrupt), Live(console=Console(stderr=True), auto_refresh=False) as live:
+            watcher.run(threading.Event(), shown)
+
+
+@app.command()
+def notify_test(folder: Folder = HERE) -> None:
+    """Send a test notice to every address under [notify]."""
+    from mafiahost.watch.delivery import send_test
+
+    run(folder, False, send_test)
+
+
+@app.command()
+def panel(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="By default any free one.")] = 0,
+    no_browser: NoBrowser = False,
+    folder: Folder = HERE,
+) -> None:
+    """Run the game from the browser, with the watcher inside."""
+    from mafiahost.panel.server import serve
+
+    serve(folder, Surroundings(), port=port, browser=not no_browser, tell=tell)
+
+
+@app.command()
+def demo(
+    with_panel: Annotated[bool, typer.Option("--panel", help="Stop on a day in progress and open the panel.")] = False,
+    no_browser: NoBrowser = False,
+    folder: Annotated[
+        Path | None, typer.Option("--game", metavar="DIR", help="By default a new mafiahost-demo here.")
+    ] = None,
+) -> None:
+    """Play an invented game from saved pages, offline, and leave its folder to explore."""
+    from mafiahost.demo import fresh_folder, play
+
+    folder = folder or fresh_folder(HERE)
+    around = play(
+        folder, lambda post: None if with_panel else print(f"{post}\n\n{'─' * 60}\n"), stop_midgame=with_panel
+    )
+    tell(say("host.note.demo", folder=folder.resolve()))
+    if with_panel:
+        from mafiahost.panel.server import serve
+
+        serve(folder, around, port=0, browser=not no_browser, tell=tell)

@@ -1,0 +1,95 @@
+"""The one clock, and times as a person types them."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, tzinfo
+from difflib import get_close_matches
+from zoneinfo import ZoneInfo, available_timezones
+
+from mafiahost.errors import BadInput
+from templates import say
+
+DEFAULT_ZONE = "Europe/Moscow"
+_TYPED = re.compile(r"(?:(\d\d?)\.(\d\d?)(?:\.(\d{4}|\d\d))?[ ,]+)?(\d\d?)[:.](\d\d)(?::(\d\d))?")
+
+
+@dataclass(frozen=True)
+class Clock:
+    source: Callable[[], datetime] = lambda: datetime.now(UTC)
+    real: bool = True
+
+    def now(self) -> datetime:
+        return self.source().astimezone(UTC).replace(microsecond=0)
+
+
+def fixed(moment: datetime) -> Clock:
+    return Clock(lambda: moment, real=False)
+
+
+def from_environment(zone: tzinfo) -> Clock:
+    if not (text := os.environ.get("MAFIAHOST_NOW", "").strip()):
+        return Clock()
+    if (moment := _iso(text, zone)) is None:
+        raise BadInput("call.bad_now", text=text)
+    return fixed(moment)
+
+
+def find_zone(name: str) -> ZoneInfo | None:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        return None
+
+
+def zone_hint(name: str) -> str:
+    nearest = get_close_matches(name.title(), available_timezones(), 1, 0.5)
+    return say("errors.config.nearest", key=nearest[0]) if nearest else ""
+
+
+def named_zone(name: str) -> ZoneInfo:
+    if (zone := find_zone(name.strip())) is None:
+        raise BadInput("call.bad_zone", text=name, hint=zone_hint(name))
+    return zone
+
+
+def typed_time(text: str, zone: tzinfo, around: datetime) -> datetime:
+    """ISO 8601, «21:50» or «04.03 21:50». What is left out is taken so as to land nearest to `around`."""
+    text = " ".join(text.split())
+    if not (found := _TYPED.fullmatch(text)):
+        moment = _iso(text, zone) if re.search(r"[T ]\d", text) else None
+        if moment is None:
+            raise BadInput("call.bad_time", text=text)
+        return moment
+    day, month, year, hour, minute, second = (int(part or 0) for part in found.groups())
+    local = around.astimezone(zone)
+    if not found[1]:
+        dates = [(local + timedelta(days=shift)).timetuple()[:3] for shift in (-1, 0, 1)]
+    else:
+        years = [year + 2000 * (year < 100)] if found[3] else [local.year - 1, local.year, local.year + 1]
+        dates = [(each, month, day) for each in years]
+    options = [_iso(f"{y:04}-{m:02}-{d:02}T{hour:02}:{minute:02}:{second:02}", zone) for y, m, d in dates]
+    if not any(options):
+        raise BadInput("call.bad_time", text=text)
+    return min(filter(None, options), key=lambda option: abs(option - around))
+
+
+def past_time(text: str | None, zone: tzinfo, now: datetime) -> datetime:
+    """When something arrived. A bare time just ahead is a slip to refuse, not yesterday's."""
+    if not text or not text.strip():
+        return now
+    moment = typed_time(text, zone, now - timedelta(hours=11))
+    if moment > now:
+        raise BadInput("call.future_time", time=moment.astimezone(zone))
+    return moment
+
+
+def _iso(text: str, zone: tzinfo) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    if not 1970 < moment.year < 2200:
+        return None
+    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC).replace(microsecond=0)

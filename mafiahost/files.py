@@ -1,0 +1,68 @@
+"""Reading files as people save them, and writing so that a crash leaves the old file or the new one."""
+
+import codecs
+import os
+import re
+import tempfile
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+
+from mafiahost.errors import BadInput
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+
+
+def decode(data: bytes) -> str:
+    """UTF-8 with or without a BOM, Notepad's «Unicode», or windows-1251; with any line ends."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1251", "replace")
+    return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text).removesuffix("\x1a"))
+
+
+def read_text(path: Path, limit: int = 2_000_000) -> str:
+    try:
+        if path.stat().st_size > limit:
+            raise BadInput("file.too_big", file=path)
+        return decode(path.read_bytes())
+    except OSError as error:
+        raise BadInput("file.unreadable", file=path, detail=error.strerror) from error
+
+
+def one_line(text: str) -> str:
+    """Typed words, less stray spaces and whatever could steer a terminal."""
+    text = text.encode("utf-8", "replace").decode()
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+
+
+def safe_name(text: str) -> str:
+    return re.sub(r"[^\w-]+", "_", text).strip("_")[:40]
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """The new file is readable by its owner only, since much in a game folder is secret."""
+    data = content.encode() if isinstance(content, str) else content
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
+    try:
+        with os.fdopen(handle, "wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        Path(temporary).replace(path)
+    except BaseException:
+        with suppress(OSError):
+            Path(temporary).unlink()
+        raise
+
+
+def save(path: Path, content: str | bytes) -> None:
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise BadInput("file.unwritable", file=path, detail=error.strerror) from error

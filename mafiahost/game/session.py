@@ -1,0 +1,44 @@
+"""The forum session: kept apart from game.toml, the database, logs and exports."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from mafiahost.errors import BadInput
+from mafiahost.files import read_text, save
+from scraper.links import is_link, same_site, site_of
+
+FILE_NAME = ".session"
+
+
+def cookie_for(folder: Path, url: str, home: str) -> str:
+    """The environment's cookie is for the forum of `home`, the vote thread; a saved one is for its own forum."""
+    if given := os.environ.get("MAFIAHOST_COOKIE", "").strip():
+        return checked(given) if is_link(home) and same_site(home, url) else ""
+    if not (folder / FILE_NAME).is_file():
+        return ""
+    try:
+        saved = json.loads(read_text(folder / FILE_NAME))
+        return checked(saved["cookie"]) if same_site(saved["site"], url) else ""
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return ""  # a damaged session is no session: the forum's wall will ask for a new login
+
+
+def checked(cookie: str) -> str:
+    cookie = cookie.strip().removeprefix("Cookie:").strip()
+    if not (cookie.isascii() and cookie.isprintable() and "=" in cookie):
+        raise BadInput("call.bad_cookie")
+    return cookie
+
+
+def keep(folder: Path, url: str, cookie: str) -> Path:
+    path = folder / FILE_NAME
+    save(path, json.dumps({"site": site_of(url), "cookie": cookie}))
+    if sys.platform == "win32":  # file modes mean nothing there
+        with suppress(OSError, subprocess.SubprocessError):
+            only_owner = ["icacls", str(path), "/inheritance:r", "/grant:r", f"{os.getlogin()}:F"]
+            subprocess.run(only_owner, capture_output=True, timeout=10, check=False)
+    return path
