@@ -1,0 +1,41 @@
+"""Rendering the panel's pages. Everything is escaped; a forum's words arrive as text and colours, never as HTML."""
+
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from counter.colours import family
+from mafiahost.game import narration
+from mafiahost.game.views import card_name
+from templates import russian, say
+from templates.markup import from_html, to_html
+
+
+@pass_context
+def _local(context: Context, moment: datetime, pattern: str = "") -> str:
+    moment = moment.astimezone(context["zone"])
+    return format(moment, pattern) if pattern else russian.when(moment)
+
+
+@pass_context
+def _preview(context: Context, body: str) -> Markup:
+    return Markup(to_html(from_html(body) if context.get("markup") == "html" else body))
+
+
+@cache
+def _environment() -> Environment:
+    jinja = Environment(
+        loader=PackageLoader("templates", "panel"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    jinja.filters |= {"local": _local, "preview": _preview, "family": family, "card": card_name}
+    jinja.filters |= {helper.__name__: helper for helper in (russian.plural, russian.signed, russian.duration)}
+    jinja.globals |= {"say": say, "narration": narration}
+    return jinja
+
+
+def render(page: str, context: dict[str, Any]) -> str:
+    return _environment().get_template(f"{page}.html").render(context)

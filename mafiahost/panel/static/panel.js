@@ -1,0 +1,123 @@
+// Live updates, the countdown and Copy. Forms work without it.
+"use strict";
+
+const POLL_MS = 3000;
+const served = new Map(); // each live block as the server last sent it
+let clockBase = { server: 0, local: 0 };
+let submitting = false;
+
+function remember(root) {
+  for (const block of root.querySelectorAll("[data-live]")) served.set(block.id, block.innerHTML);
+  clockBase = { server: Number(root.body.dataset.now), local: Date.now() };
+}
+
+// A block that the host is typing in, or that shows him a refusal, is left alone.
+function isBusy(block) {
+  const focused = document.activeElement;
+  return block.querySelector("[data-typed], .refusal") || (block.contains(focused) && focused.matches("input, select, textarea"));
+}
+
+function update(block, fresh) {
+  const focusable = () => [...block.querySelectorAll("a, button, summary")];
+  const focused = focusable().indexOf(document.activeElement);
+  const label = document.activeElement.textContent;
+  const open = new Map([...block.querySelectorAll("details[id]")].map((details) => [details.id, details.open]));
+  served.set(block.id, fresh.innerHTML);
+  block.replaceChildren(...fresh.childNodes);
+  for (const details of block.querySelectorAll("details[id]")) details.open = open.get(details.id) ?? details.open;
+  if (focused >= 0 && focusable()[focused]?.textContent === label) focusable()[focused].focus({ preventScroll: true });
+}
+
+// Blocks inside a list come and go one by one, so that a new question does not disturb an answer being typed.
+function updateList(list, fresh) {
+  const wanted = [...fresh.children];
+  for (const block of [...list.children]) {
+    if (!wanted.some((each) => each.id === block.id) && !isBusy(block)) block.remove();
+  }
+  for (const block of wanted.filter((each) => !document.getElementById(each.id))) {
+    served.set(block.id, block.innerHTML);
+    list.append(block.cloneNode(true));
+  }
+}
+
+async function poll() {
+  try {
+    const response = await fetch(document.body.dataset.poll);
+    if (!response.ok) throw new Error(response.status);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (submitting) return;
+    if (page.body.dataset.stage !== document.body.dataset.stage && !document.querySelector("[data-typed]")) {
+      location.replace(document.body.dataset.poll);
+      return;
+    }
+    clockBase = { server: Number(page.body.dataset.now), local: Date.now() };
+    for (const list of document.querySelectorAll("[data-list]")) {
+      const fresh = page.getElementById(list.id);
+      if (fresh) updateList(list, fresh);
+    }
+    for (const block of document.querySelectorAll("[data-live]")) {
+      const fresh = page.getElementById(block.id);
+      if (fresh && fresh.innerHTML !== served.get(block.id) && !isBusy(block)) update(block, fresh);
+    }
+    document.getElementById("offline").hidden = true;
+    tick();
+  } catch {
+    document.getElementById("offline").hidden = submitting;
+  } finally {
+    setTimeout(poll, POLL_MS);
+  }
+}
+
+function tick() {
+  const now = clockBase.server + (Date.now() - clockBase.local) / 1000;
+  for (const timer of document.querySelectorAll("[data-deadline]")) {
+    const left = Math.max(0, Math.ceil(Number(timer.dataset.deadline) - now));
+    const two = (number) => String(Math.floor(number)).padStart(2, "0");
+    timer.textContent = `${two(left / 3600)}:${two((left / 60) % 60)}:${two(left % 60)}`;
+    timer.classList.toggle("soon", left < 1800);
+  }
+}
+
+async function copy(button) {
+  const card = button.closest(".text");
+  const source = card.querySelector("textarea");
+  try {
+    if (document.body.dataset.markup === "html") {
+      const preview = card.querySelector(".preview");
+      const part = (text, type) => new Blob([text], { type });
+      const parts = { "text/html": part(source.value, "text/html"), "text/plain": part(preview.innerText, "text/plain") };
+      await navigator.clipboard.write([new ClipboardItem(parts)]);
+    } else {
+      await navigator.clipboard.writeText(source.value);
+    }
+    card.querySelector("[role=status]").textContent = button.dataset.copied;
+  } catch {
+    source.closest("details").open = true;
+    source.select();
+    card.querySelector("[role=status]").textContent = button.dataset.failed;
+  }
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-copied]");
+  if (button) copy(button);
+});
+document.addEventListener("input", (event) => event.target.setAttribute("data-typed", ""));
+document.addEventListener("submit", (event) => {
+  if (submitting) event.preventDefault();
+  submitting = true;
+  event.submitter?.setAttribute("aria-busy", "true");
+});
+window.addEventListener("pageshow", () => {
+  submitting = false;
+  for (const button of document.querySelectorAll("[aria-busy]")) button.removeAttribute("aria-busy");
+});
+
+remember(document);
+tick();
+setInterval(tick, 500);
+document.querySelector(".refusal")?.focus();
+if (document.body.dataset.poll) {
+  history.replaceState(null, "", document.body.dataset.poll); // so that a reload does not post the form again
+  setTimeout(poll, POLL_MS);
+}
