@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from counter.vocabulary import AGREEMENT, FILLER
 
-FLAG_WORD = re.compile(r"\b(?:(доср(?:оч[а-я]*|ок)?|до срочно)\b|(окончательн[а-я]*|окончателен)\b)", re.IGNORECASE)
+_FLAG_WORD = re.compile(r"\b(?:(доср(?:оч[а-я]*|ок)?|до срочно)\b|(окончательн[а-я]*|окончателен)\b)", re.IGNORECASE)
 _TOKEN = re.compile(r"доср\.|до срочно\b|[^\W_]+|[.!?…\n]+|[,;:()—–]| - ")
 _NEGATIONS = frozenset(
     {"не", "без", "против", "нет", "никакой", "никаких", "никакого", "ни", "рано", "отменяю", "снимаю"}
@@ -46,13 +46,22 @@ class _Token(NamedTuple):
         return self.text[0] in ".!?…\n"
 
 
+def _may_hold_flag(text: str) -> bool:
+    lower = text.lower()
+    return "доср" in lower or "окончател" in lower or "до срочно" in lower
+
+
+def without_flags(text: str) -> str:
+    return _FLAG_WORD.sub(" ", text) if _may_hold_flag(text) else text
+
+
 def read_flags(text: str, votes: Sequence[tuple[int, int]] = ()) -> Flags:
     """`votes` are the stretches of the text that make up its vote."""
-    if not FLAG_WORD.search(text):
+    if not _may_hold_flag(text):
         return Flags()
     tokens = []
     for found in _TOKEN.finditer(text.lower().replace("ё", "е")):
-        word = FLAG_WORD.match(found[0])
+        word = _FLAG_WORD.match(found[0])
         flag = ("early" if word[1] else "final") if word else ""
         tokens.append(_Token(found[0], flag, any(start <= found.start() < end for start, end in votes[:20])))
     bare = all(token.flag or token.text in AGREEMENT or token.text.isdigit() for token in tokens if token.is_word)

@@ -69,6 +69,10 @@ class NameIndex:
         """As `match`, for ordinary talk, where a loose fit is far more often just another word."""
         return self._read(visible(text[:_MOST_CHARACTERS]), loosely=False)
 
+    def belongs_in_vote(self, word: str) -> bool:
+        """Whether a text that holds this word could still be nothing but names and voting words."""
+        return len(word) == 1 or word.isdigit() or fold(word) in FILLER or bool(self._firm_fits(word))
+
     def _read(self, text: str, *, loosely: bool) -> Match:
         words = _words(text)
         mentions = self._firm_mentions(words)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from counter.colours import Family, family
-from counter.flags import FLAG_WORD, Flags, read_flags
+from counter.flags import Flags, read_flags, without_flags
 from counter.names import Match, NameIndex
 from counter.spelling import fold, visible
 from counter.vocabulary import AGREEMENT, FILLER, VOTING
@@ -20,6 +20,7 @@ _WITHDRAWAL = re.compile(
     r"|(?:снимаю|отзываю)(?=\s*(?:$|[.,!)\n]|с |со ))|снятие голоса|отмена голоса|анвоут|unvote)\b",
     re.IGNORECASE,
 )
+_WITHDRAWAL_HINT = re.compile(r"голоса?\b|снимаю|отзываю|анвоут|unvote")
 _NEW_VOTE = re.compile(
     r"[.,!?;:\n—–]| - |\b(?:голосую|ставлю|отдаю|перевожу|переношу|меняю|теперь|на)\b", re.IGNORECASE
 )
@@ -53,7 +54,7 @@ class PostReader:
         coloured = [run for run in runs if run.family in counting and not run.spoiler]
         if len(coloured) > _MOST_TEXTS:
             return _unclear("several", [self._names.mentioned(text)], read_flags(text))
-        withdrawals = [found.span() for found in _WITHDRAWAL.finditer(text)][:_MOST_TEXTS]
+        withdrawals = _withdrawals(text)
         return self._coloured(text, coloured, withdrawals) or self._uncoloured(text, runs, withdrawals)
 
     def _match(self, text: str) -> Match:
@@ -66,7 +67,7 @@ class PostReader:
         nameless: list[tuple[_Run, Match]] = []
         for run in runs:
             own = text[run.start : run.end]
-            rest = FLAG_WORD.sub(" ", _WITHDRAWAL.sub(" ", own) if withdrawals else own)
+            rest = without_flags(_WITHDRAWAL.sub(" ", own) if withdrawals else own)
             match = self._match(rest)
             if match.named:
                 named.append((run, match))
@@ -79,7 +80,7 @@ class PostReader:
         first = (named or nameless)[0][0]
         colours = {self._colour(run) for run, _ in named or nameless}
         colour = self._colour(first) if len(colours) == 1 else None
-        phrase = " ".join(FLAG_WORD.sub(" ", text[first.start : first.end]).split())
+        phrase = " ".join(without_flags(text[first.start : first.end]).split())
         if not named:
             return _unclear("nobody", matches or [self._names.mentioned(text)], flags, colour, phrase)
         seat = named[0][1].seat
@@ -104,7 +105,7 @@ class PostReader:
                     return True
             elif end >= run.start:  # both are in one coloured text
                 new = _NEW_VOTE.search(text, end, run.end)
-                if not (new and self._match(FLAG_WORD.sub(" ", text[new.start() : run.end])).named):
+                if not (new and self._match(without_flags(text[new.start() : run.end])).named):
                     return True
             elif not _NEW_VOTE.search(text, end, run.start) or _only(text[end : run.start], {"с", "со"}, empty=False):
                 return True
@@ -115,7 +116,7 @@ class PostReader:
         if flags.bare:
             return Reading("flag", early=flags.early, final=flags.final)
         for run in [run for run in runs if run.family and (run.spoiler or run.family == "other")][:_MOST_TEXTS]:
-            if (match := self._match(FLAG_WORD.sub(" ", text[run.start : run.end]))).named:
+            if (match := self._match(without_flags(text[run.start : run.end]))).named:
                 hinted = self._colour(run) if run.family != "other" else None
                 return _unclear("spoiler" if run.spoiler else "other_colour", [match], flags, hinted)
         rest = text
@@ -138,18 +139,19 @@ class PostReader:
         found = []
         sentences = list(_SENTENCE.finditer(text))
         for sentence in sentences[:200]:
-            words = FLAG_WORD.sub(" ", sentence[0])
-            voting = _VOTING.search(words.lower())
-            if not voting and words.count(" ") > 7:
+            words = without_flags(sentence[0])
+            each = _WORD.findall(words.lower())
+            voting = not VOTING.isdisjoint(each) and _VOTING.search(words.lower())
+            if not voting and len(each) > 3 and not all(map(self._names.belongs_in_vote, each)):
                 continue
             match = self._names.mentioned(words)
-            if not match.named and words.count(" ") <= 3 and (voting or len(sentences) == 1):
+            if not match.named and len(each) <= 4 and (voting or len(sentences) == 1):
                 match = self._match(words.strip())
             if match.named and (match.bare or voting):
-                negated = "не" in _WORD.findall(words.lower())
-                plain = "?" not in words and not negated and (match.bare or "голосую" in words.lower())
+                negated = "не" in each
+                plain = "?" not in words and not negated and (match.bare or "голосую" in each)
                 # «Я не про Банана», «А Банан?»: with no voting word, only a name by itself looks like a vote.
-                if voting or not (negated or "?" in words) or len(_WORD.findall(words)) == 1:
+                if voting or not (negated or "?" in words) or len(each) == 1:
                     found.append((sentence.span(), match, plain))
             elif voting and voting[0] == "голосую" and match.candidates:
                 found.append((sentence.span(), match, False))
@@ -168,6 +170,13 @@ def _runs(spans: Sequence[Span]) -> tuple[str, list[_Run]]:
         if text[start:].strip():
             runs.append(_Run(start, len(text), kind, spoiler))
     return text, runs
+
+
+def _withdrawals(text: str) -> list[tuple[int, int]]:
+    # The full pattern is slow, and few posts have even a part of it.
+    if not _WITHDRAWAL_HINT.search(text.lower()):
+        return []
+    return [found.span() for found in _WITHDRAWAL.finditer(text)][:_MOST_TEXTS]
 
 
 def _only(text: str, allowed: frozenset[str] | set[str], *, empty: bool = True) -> bool:

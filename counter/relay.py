@@ -2,7 +2,7 @@
 
 import re
 
-from counter.flags import FLAG_WORD, read_flags
+from counter.flags import read_flags, without_flags
 from counter.names import NameIndex
 from engine.values import Colour, Reading
 
@@ -30,7 +30,7 @@ def _relay(line: str, names: NameIndex, colour_required: bool) -> Reading | None
     before, after = line[: verb.start()], line[verb.end() :]
     shade = _COLOUR.search(after)
     voter = names.match(re.split(r"[:!] ", before)[-1])
-    target = names.match(FLAG_WORD.sub(" ", _COLOUR.sub(" ", after)))
+    target = names.match(without_flags(_COLOUR.sub(" ", after)))
     if re.search(r"\bне\s*$", before) or not (
         (voter.named and target.named) or (shade and (voter.named or target.named))
     ):

@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\u0300-\u036f]")
+_ORDINARY = re.compile("[\n -~А-яЁё]*")
 _PARTS = re.compile(r"\d+|[A-ZА-ЯЁ]+(?![a-zа-яё])|[A-ZА-ЯЁ]?[^\W\d_A-ZА-ЯЁ]+")
 _CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
 _LATIN = re.compile("[a-z]", re.IGNORECASE)
@@ -57,6 +58,8 @@ _READINGS = [
 
 def visible(text: str) -> str:
     """Composed, and without the marks that change nothing for a reader."""
+    if _ORDINARY.fullmatch(text):
+        return text
     return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
 
 

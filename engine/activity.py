@@ -62,14 +62,16 @@ def conduct_notices(state: State, posts: Sequence[Appearance], now: datetime) ->
     """Since the latest night began."""
     night = next(phase for phase in reversed(state.phases) if phase.kind == "night")
     results_at = now if state.phase is night else state.phase.began
-    notices = []
+    hush_ends = min(results_at, night.deadline + timedelta(hours=12))
+    dead, notices = {account_key(state.name(seat)) for seat in state.exits}, []
     for post in posts:
-        if post.time < night.began or (seat := state.seat_of(post.author, post.time)) is None:
+        suspect = night.deadline <= post.time < hush_ends or account_key(post.author) in dead
+        if post.time < night.began or not suspect or (seat := state.seat_of(post.author, post.time)) is None:
             continue
         details = {"name": post.author, "post": post.post_id}
         if seat in state.exits and state.exits[seat].at < post.time:
             notices.append(Notice("dead_posted", post.post_id, details))
-        elif night.deadline <= post.time < min(results_at, night.deadline + timedelta(hours=12)):
+        elif night.deadline <= post.time < hush_ends:
             notices.append(Notice("night_posted", post.post_id, details))
     return notices
 

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections import Counter
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from scraper.values import ForumError
 
@@ -50,7 +50,7 @@ def parse(data: bytes, where: str, declared: str = "") -> tuple[LexborHTMLParser
     closed = any(html.rfind(tag) > 0 for tag in ("</html", "</body", "</HTML", "</BODY"))
     if len(data) > 3 * _TAGS_PARSED_QUICKLY and data.count(b"<") > _TAGS_PARSED_QUICKLY:
         html = _flattened(html)
-    return LexborHTMLParser(html), closed
+    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS), closed
 
 
 def _flattened(html: str) -> str:

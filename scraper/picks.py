@@ -46,7 +46,8 @@ class Picker:
 
 def value_of(node: LexborNode, attribute: str) -> str:
     if attribute and attribute != "text":
-        return plain(node.attrs.get(attribute) or "")
+        value = node.attrs.get(attribute) or ""
+        return value if value.isalnum() else plain(value)
     return plain(node.text(deep=not attribute))
 
 

@@ -52,13 +52,18 @@ def timed_posts(pages: Sequence[Page], options: Options, *, live: bool) -> tuple
         edited_at = None if entry.edit_note is None else moment(entry.edit_note, page)
         if edited_at and edited_at.time + timedelta(seconds=edited_at.slack + 60) < posted.time:
             edited_at = None  # an edit before its post: the note was misread, so its time is unknown
-        merged = any(_MERGED.search(span[0]) for span in entry.spans if len(span[0]) > 11)
+        merged = _is_merged("".join([span[0] for span in entry.spans]))
         edited = entry.edit_note is not None
         posts.append(Post(*entry[:3], posted, entry.spans, entry.link, edited, edited_at, merged, entry.too_deep))
     unanchored = not live and not pages[-1].shown_at and not pages[-1].footer.clock
     if unanchored and any(post.posted.relative for post in posts):
         cautions.append(Caution("relative_dates", {}))
     return posts, cautions
+
+
+def _is_merged(text: str) -> bool:
+    hinted = "Добавлено" in text or "объединен" in text or "merged" in text or "added at" in text
+    return hinted and _MERGED.search(text) is not None
 
 
 def _not_before(moment: Moment, previous: datetime) -> Moment:

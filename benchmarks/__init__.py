@@ -1,0 +1,1 @@
+"""Speed and memory, measured on an invented thread: `python -m benchmarks`."""
