@@ -20,7 +20,8 @@ import atexit, re, sys
 from pathlib import Path
 from mafiahost.cli import main
 status = Path("/proc/self/status")
-atexit.register(lambda: print(status.exists() and re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1], file=sys.stderr))
+peak = lambda: status.exists() and re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1]
+atexit.register(lambda: print(peak(), file=sys.stderr))
 main()
 """
 

@@ -82,7 +82,8 @@ class NameIndex:
         core = [at for at, word in enumerate(words) if word.folded not in FILLER and not word.folded.isdigit()]
         unknown = [at for at in core if at not in used]
         hints: set[str] = set()
-        if loosely and unknown:
+        spelt_out = 1 < len(words) <= 4 and all(len(word.folded) == 1 and word.written.isupper() for word in words)
+        if loosely and (unknown or spelt_out):
             if not mentions and 1 < len(words) <= _WIDEST_WINDOW and (joined := self._joined_fit(words, core)):
                 return joined
             for at in unknown[:_LOOSE_WORDS]:

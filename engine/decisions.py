@@ -50,7 +50,7 @@ def sms_vote(
     entered = f"sms-{len(after.phase.of(events.SmsVoted))}"
     reason = next(outcome.reason for outcome in tally(after, messages).sms if outcome.id == entered)
     if reason and not (reason == "silenced" and state.rules.silenced_must_vote):
-        raise Refusal("invalid_vote", reason=reason)
+        raise Refusal("late_vote" if reason == "late" else "invalid_vote", reason=reason)
     return event
 
 

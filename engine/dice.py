@@ -2,13 +2,20 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from typing import get_args
 
 from engine.values import Card, Refusal, Role, Seat
 
 ROLLS = ("girl_silence", "infection_silence", "serum_exposure", "commissar_evidence", "commissar_reveal")
+# The house rules' eleven, in the order in which a smaller table would keep them.
 HOUSE_ROLES: tuple[Role, ...] = (
-    "mafia", "mafia", "mafia", "detective", "putana", "doctor", "girl", "commissar", "civilian", "civilian", "civilian",
+    "mafia", "commissar", "civilian", "civilian", "doctor", "civilian", "mafia", "girl", "putana", "detective", "mafia",
 )  # fmt: skip
+
+
+def suggested_roles(players: int) -> list[Role]:
+    roles: list[Role] = [HOUSE_ROLES[at] if at < len(HOUSE_ROLES) else "civilian" for at in range(players)]
+    return sorted(roles, key=get_args(Role).index)
 
 
 def _digest(text: str) -> str:
@@ -25,7 +32,8 @@ def roll(seed: str, night: int, name: str) -> bool:
 
 
 def deal(seed: str, attempt: int, seats: Sequence[Seat], roles: Sequence[Role]) -> dict[Seat, Card]:
-    """Seats are ordered by the SHA-256 of `deal:attempt:number:seed`, and take the roles in the order given."""
+    """Seats are ordered by the SHA-256 of `deal:attempt:number:seed`, and take the roles in a fixed order."""
+    roles = sorted(roles, key=get_args(Role).index)
     if len(roles) != len(seats):
         raise Refusal("role_count", roles=len(roles), players=len(seats))
     if twice := [role for role in roles if role not in ("mafia", "civilian") and roles.count(role) > 1]:

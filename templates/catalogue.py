@@ -1,6 +1,8 @@
 """What the product says to the host, by key. The words are in `messages/`."""
 
+import re
 import tomllib
+from contextvars import ContextVar
 from datetime import datetime, timedelta
 from functools import cache
 from importlib.resources import files
@@ -8,6 +10,10 @@ from string import Formatter
 from typing import Any
 
 from templates import russian
+
+# A remedy is a command in the terminal and a button in the panel: `<<one way||the other>>`.
+_EITHER = re.compile(r"<<(.*?)\|\|(.*?)>>")
+in_panel = ContextVar("in_panel", default=False)
 
 
 @cache
@@ -21,7 +27,7 @@ def say(key: str, /, **details: object) -> str:
     found: Any = section(name)
     for step in path:
         found = found[step]
-    return _Wording().format(found, **details)
+    return _Wording().format(_EITHER.sub(r"\2" if in_panel.get() else r"\1", found), **details)
 
 
 def role_name(role: str, rank: int | None = None) -> str:

@@ -40,7 +40,7 @@ def deal(game: Game, roles: Sequence[str] = (), *, force: bool = False) -> Resul
         if state.cards and not force:
             raise Refusal("already_dealt")
         attempt = 1 + sum(isinstance(event, events.Dealt) for event in game.journal())
-        setup = sorted(cast("list[Role]", wanted), key=ROLES.index) or dice.HOUSE_ROLES
+        setup = cast("list[Role]", wanted) or dice.HOUSE_ROLES
         decision.record(events.Dealt(decision.now, dice.deal(game.seed, attempt, state.living, setup), attempt))
         decision.publish("opening", _opening(game, state), "opening")
         for seat in state.living:

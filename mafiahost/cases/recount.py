@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -15,7 +15,7 @@ from engine.night import resolve
 from engine.results import Morning, Tally
 from engine.setup import Setup
 from engine.state import State, fold
-from engine.values import Refusal, Role
+from engine.values import Refusal
 from mafiahost.errors import BadInput, Refused
 from mafiahost.files import read_text, save
 from mafiahost.game import interpret
@@ -125,7 +125,7 @@ def _load(path: Path) -> tuple[_Export, list[events.Event]]:
 def _differences(whole: _Export, standing: list[events.Event], position: int) -> Iterator[str]:
     event, before = standing[position], standing[:position]
     if isinstance(event, events.Dealt):
-        roles = sorted((card.role for card in event.cards.values()), key=get_args(Role).index)
+        roles = [card.role for card in event.cards.values()]
         if dice.deal(whole.seed, event.attempt, list(event.cards), roles) != event.cards:
             yield say("host.verify.deal", attempt=event.attempt)
     if not isinstance(event, events.DayClosed | events.NightClosed):

@@ -9,6 +9,7 @@ from counter import NameIndex
 from engine.accounts import account_key
 from engine.state import fold
 from mafiahost import config
+from mafiahost.cases.day import warn_of_odd_night
 from mafiahost.clock import DEFAULT_ZONE, from_environment, named_zone, typed_time
 from mafiahost.config.model import Forum
 from mafiahost.config.roster import Entry, parse_roster
@@ -156,6 +157,7 @@ def create(folder: Path, plan: Plan, around: Surroundings, *, cookie: str = "") 
     if cookie:
         session.keep(folder, settings.forum.vote_thread, cookie)
     with open_game(folder, around) as game:
+        warn_of_odd_night(game, game.state())
         names = [player.name for player in settings.players]
         return game.result("", game.say("note.created", folder=folder.resolve(), count=len(names)), players=names)
 

@@ -121,7 +121,7 @@ def night(game: Game, state: State, query: Form) -> Context:
         "closes_at": actions.closes_at(state),
         "preview": nights.close_night(game, rolls, dry_run=True) if previewed else None,
         "rolls": rolls,
-        "house_roles": [*dice.HOUSE_ROLES, *["civilian"] * len(state.living)][: len(state.living)],
+        "house_roles": dice.suggested_roles(len(state.living)),
         "roles": nights.ROLES,
         "winner": winner(state),
     }
@@ -138,19 +138,21 @@ def posts(game: Game, state: State, query: Form) -> Context:
 
 
 def history(game: Game, state: State, query: Form) -> Context:
+    def veiled(event: events.Event) -> bool:
+        return narration.is_secret(event) and not query.flag("show")
+
     entries = game.journal()
     standing = events.standing(entries)
     rows = [
         {
             "at": event.at,
-            "words": game.say("journal.secret")
-            if narration.is_secret(event) and not query.flag("show")
-            else narration.event_words(game, state, event),
+            "words": game.say("journal.secret") if veiled(event) else narration.event_words(game, state, event),
             "undone": position not in standing,
             "last": standing[-1:] == [position],
         }
         for position, event in enumerate(entries)
-        if not isinstance(event, events.Undone)
+        # Even their number would tell how many roles are still alive.
+        if not isinstance(event, events.Undone) and (not veiled(event) or standing[-1:] == [position])
     ]
     return {"rows": rows[::-1], "alerts": outbox.recent(game.database, 30), "winner": winner(state)}
 

@@ -15,6 +15,7 @@ from mafiahost.game.folder import Surroundings
 from mafiahost.panel.site import Site
 from mafiahost.watch.watcher import Watcher, sole_watcher
 from templates import say
+from templates.catalogue import in_panel
 
 
 def serve(folder: Path, around: Surroundings, *, port: int, browser: bool, tell: Callable[[str], None]) -> None:
@@ -63,6 +64,7 @@ def _listening(port: int) -> socket.socket:
 
 
 def _watch(folder: Path, watcher: Watcher, stop: threading.Event) -> None:
+    in_panel.set(True)
     while not (folder / config.FILE_NAME).is_file():
         if stop.wait(0.2):
             return

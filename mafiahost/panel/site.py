@@ -22,6 +22,7 @@ from mafiahost.panel.actions import ACTIONS
 from mafiahost.panel.forms import Form
 from mafiahost.panel.html import render
 from mafiahost.panel.wizard import Wizard
+from templates.catalogue import in_panel
 
 _STATIC = {"panel.css": "text/css", "panel.js": "text/javascript", "icon.svg": "image/svg+xml"}
 _HEADERS = {
@@ -46,6 +47,7 @@ class Site:
         self.app = Starlette(routes=[Route("/{path:path}", self._answer, methods=["GET", "POST"])])
 
     async def _answer(self, request: Request) -> Response:
+        in_panel.set(True)
         token, slash, page = request.path_params["path"].partition("/")
         if request.headers.get("host") != self._host or not secrets.compare_digest(
             token.encode(), self._token.encode()

@@ -1,0 +1,33 @@
+from contextlib import ExitStack
+from itertools import count
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.table import FOUR, Table
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_environment(monkeypatch):
+    for name in ("MAFIAHOST_NOW", "MAFIAHOST_COOKIE", "MAFIAHOST_PASSWORD"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+
+
+@pytest.fixture
+def make_table(tmp_path):
+    numbers = count()
+    with ExitStack() as stack:
+        yield lambda roster=FOUR, **options: stack.enter_context(
+            Table(tmp_path / f"game{next(numbers)}", roster, **options)
+        )
+
+
+@pytest.fixture
+def table(make_table):
+    return make_table()

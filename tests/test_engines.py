@@ -1,0 +1,143 @@
+"""The shared page reader, on invented pages in each engine's markup."""
+
+from datetime import timedelta
+
+import pytest
+
+from counter.colours import family
+from fixtures.board import MOSCOW, Topic
+from fixtures.skins import SKINS
+from scraper.document import MAX_PAGE_BYTES
+from scraper.options import Options
+from scraper.saved import read_saved
+from scraper.values import ForumError
+from tests.table import moment
+
+NOW = moment("20 12:00")
+OPTIONS = Options(NOW, MOSCOW)
+each_skin = pytest.mark.parametrize("name", SKINS)
+
+
+def thread_of(folder, *posts, skin="mybbru", page_size=30):
+    topic = Topic(skin=SKINS[skin], page_size=page_size)
+    for number, words in enumerate(posts):
+        topic.add(f"Игрок {number}", moment("14 21:30") + timedelta(minutes=number), words)
+    topic.save(folder)
+    return topic
+
+
+def spans(post):
+    return [(span.text.strip(), family(span.colour), span.spoiler) for span in post.spans]
+
+
+def rewrite(file, old, new):
+    assert old in file.read_bytes()
+    file.write_bytes(file.read_bytes().replace(old, new))
+
+
+def failure(source, options=OPTIONS):
+    with pytest.raises(ForumError) as caught:
+        read_saved(source, options)
+    return caught.value
+
+
+@each_skin
+def test_own_words_keep_their_colour_and_lose_quotes_strikes_code_and_signature(tmp_path, name):
+    topic = Topic(skin=SKINS[name])
+    words = "[quote][red]Чужой[/red][/quote]Свой [s][red]Старый[/red][/s] [blue]Новый[/blue]"
+    words += "[code]код[/code][spoiler][red]Тайный[/red][/spoiler]"
+    entry = topic.add("Баба Яга", moment("14 21:59"), words, signature="[red]Подпись[/red]")
+    entry.edited = moment("14 22:07")
+    topic.add("Кощей", moment("15 00:05"), "Просто так")
+
+    thread = read_saved(topic.save(tmp_path), OPTIONS)
+
+    first, second = thread.posts
+    assert thread.engine == name.partition("-")[0]
+    assert spans(first) == [("Свой", "", False), ("Новый", "blue", False), ("Тайный", "red", True)]
+    assert (first.id, first.author, first.user_id) == (str(entry.id), "Баба Яга", "10")
+    assert (first.posted.time, first.edited, first.edited_at.time) == (entry.time, True, entry.edited)
+    assert (second.posted.time, second.edited, second.text) == (moment("15 00:05"), False, "Просто так")
+    assert str(entry.id) in first.link
+    assert "0123abcd" not in first.link
+
+
+@each_skin
+@pytest.mark.parametrize("lost", [1, 2, 3])
+def test_a_missing_saved_page_is_named(tmp_path, name, lost):
+    thread_of(tmp_path, *"abcde", skin=name, page_size=2)
+    assert [post.text for post in read_saved(tmp_path, OPTIONS).posts] == list("abcde")
+    (tmp_path / f"page-{lost}.html").unlink()
+    assert failure(tmp_path).details == {"number": lost}
+
+
+@each_skin
+def test_a_cut_page_is_refused(tmp_path, name):
+    page = thread_of(tmp_path, "a", "b", skin=name).page(1)
+    (tmp_path / "page-1.html").write_bytes(page[:-40])
+    assert failure(tmp_path).code == "cut_short"
+
+
+def test_the_post_count_catches_a_page_that_lacks_a_post(tmp_path):
+    thread_of(tmp_path, "a", "b")
+    rewrite(tmp_path / "page-1.html", "из 2".encode("cp1251"), "из 3".encode("cp1251"))
+    assert failure(tmp_path).details == {"found": 2, "total": 3}
+
+
+def test_a_changed_theme_names_its_selector_and_can_be_mended(tmp_path):
+    thread_of(tmp_path, "[red]Емеля[/red]")
+    rewrite(tmp_path / "page-1.html", b'class="post-content"', b'class="words"')
+    assert failure(tmp_path).details["key"] == "body"
+    assert read_saved(tmp_path, Options(NOW, MOSCOW, selectors={"body": ".words"})).posts[0].text == "Емеля"
+
+
+def test_a_theme_whose_pager_is_unknown_does_not_pass_for_one_page(tmp_path):
+    thread_of(tmp_path, *"abc", skin="mybb", page_size=2)
+    (tmp_path / "page-2.html").unlink()
+    rewrite(tmp_path / "page-1.html", b'class="pagination"', b'class="leaves"')
+    assert failure(tmp_path).code == "missing_page"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_page_resaved_in_another_encoding_reads_alike(tmp_path, encoding):
+    page = thread_of(tmp_path, "Ёлки").page(1).decode("cp1251")
+    (tmp_path / "page-1.html").write_bytes(page.replace("\n", "\r\n").encode(encoding))
+    assert read_saved(tmp_path, OPTIONS).posts[0].text == "Ёлки"
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ('<span style="color: red"><span style="color:#00f">x</span></span>', "blue"),
+        ('<span style="background-color: red">x</span>', ""),
+        ('<span style="color: red"><span style="color:#">x</span></span>', "red"),
+        ('<span style="color: red"><span style="color: transparent">x</span></span>', ""),
+        ('<span style="COLOR: Crimson !important">x</span>', "red"),
+        ('<span style="color: rgb(41 128 185)">x</span>', "blue"),
+        ('<span style="color: hsl(0, 100%, 40%)">x</span>', "red"),
+        ('<font color="FF0000">x</font>', "red"),
+        ('<span style="color: orange">x</span>', "other"),
+        ('<span style="color: #333">x</span>', ""),
+    ],
+)
+def test_colour_forms(tmp_path, html, expected):
+    thread_of(tmp_path, "PLACE")
+    rewrite(tmp_path / "page-1.html", b"PLACE", html.encode())
+    assert spans(read_saved(tmp_path, OPTIONS).posts[0]) == [("x", expected, False)]
+
+
+@pytest.mark.parametrize(("depth", "too_deep"), [(150, False), (250, True), (100_000, True)])
+def test_deep_nesting_marks_its_own_post_alone(tmp_path, depth, too_deep):
+    thread_of(tmp_path, "PLACE", "после")
+    rewrite(tmp_path / "page-1.html", b"PLACE", b"<div>" * depth + b"x" + b"</div>" * depth)
+    assert [post.too_deep for post in read_saved(tmp_path, OPTIONS).posts] == [too_deep, False]
+
+
+def test_an_oversized_page_is_refused(tmp_path):
+    (tmp_path / "page-1.html").write_bytes(b" " * (MAX_PAGE_BYTES + 1))
+    assert failure(tmp_path).code == "page_too_big"
+
+
+def test_mask_tags_and_control_characters_are_not_words(tmp_path):
+    thread_of(tmp_path, "Да\x1b[2J [nick]Емеля[/nick][status][red]Кощей[/red][/status]")
+    assert read_saved(tmp_path, OPTIONS).posts[0].text == "Да[2J"

@@ -1,0 +1,86 @@
+"""Invented nicks, model-labelled."""
+
+import pytest
+
+from counter import NameIndex, fits
+
+NAMES = [
+    "Снежная Королева", "Винни Пух", "Карлсон", "Мальвина", "Кощей", "Волчок", "Заяц", "Рысь", "Хитрый", "NightOwl",
+    "Masha_92", "Пёс Барбос", "Пёс Шарик", "Я", "Александр", "Александра", "Ёлка", "JackSparrow", "lazyafternoon",
+]  # fmt: skip
+INDEX = NameIndex({name: [name] for name in NAMES})
+
+
+@pytest.mark.parametrize(
+    ("text", "seat"),
+    [
+        ("КАРЛСОНУ!!", "Карлсон"),
+        ("Снежную Королеву", "Снежная Королева"),
+        ("против Снежной", "Снежная Королева"),
+        ("Кощеем", "Кощей"),
+        ("Волчка", "Волчок"),
+        ("Зайца", "Заяц"),
+        ("Рысью", "Рысь"),
+        ("Хитрого", "Хитрый"),
+        ("елку", "Ёлка"),
+        ("Пса Шарика", "Пёс Шарик"),
+        ("Пёс Барб", "Пёс Барбос"),
+        ("Kapлcoн", "Карлсон"),
+        ("Malvina", "Мальвина"),
+        ("Найта", "NightOwl"),
+        ("Машу", "Masha_92"),
+        ("Джека", "JackSparrow"),
+        ("NightOwlа", "NightOwl"),
+        ("night owl", "NightOwl"),
+        ("Rfhkcjyf", "Карлсон"),
+        ("<fh,jc", "Пёс Барбос"),
+        ("Карл", "Карлсон"),
+        ("ВП", "Винни Пух"),
+        ("С. К.", "Снежная Королева"),
+        ("Мальвену", "Мальвина"),
+        ("Голосую Карслона, он странный", "Карлсон"),
+        ("afternoon", "lazyafternoon"),
+        ("Александра", "Александра"),
+        ("против Я", "Я"),
+        ("я думаю, Кощей", "Кощей"),
+    ],
+)
+def test_a_name_is_recognised(text, seat):
+    assert INDEX.match(text).seat == seat
+
+
+@pytest.mark.parametrize(
+    ("text", "candidates"),
+    [
+        ("Пёс", ("Пёс Барбос", "Пёс Шарик")),
+        ("против Александра", ("Александр", "Александра")),
+        ("Кощей или Карл", ("Карлсон", "Кощей")),
+        ("Кощей или Я", ("Кощей", "Я")),
+        ("Белка", ("Ёлка",)),
+        ("Бармалей", ("Пёс Барбос",)),
+        ("7", ()),
+        ("Терпение", ()),
+    ],
+)
+def test_a_doubt_gives_no_seat(text, candidates):
+    match = INDEX.match(text)
+    assert match.seat is None
+    assert set(match.candidates) <= set(candidates)
+    assert not match.named or match.candidates == candidates
+
+
+def test_the_living_win_an_equal_fit_but_not_a_closer_one():
+    index = NameIndex(
+        {name: [name] for name in ("Пёс Барбос", "Пёс Шарик", "Шарикоподшипник")},
+        living=["Пёс Барбос", "Шарикоподшипник"],
+    )
+    assert index.match("Пёс").seat == "Пёс Барбос"
+    assert index.match("Шарик").seat == "Пёс Шарик"
+
+
+def test_work_on_a_huge_text_is_bounded(monkeypatch):
+    calls = []
+    monkeypatch.setattr(fits.Lexicon, "loose", lambda self, word: calls.append(word) or [])
+    text = " ".join(f"слово{chr(1072 + at % 32)}{chr(1072 + at // 32 % 32)}" for at in range(8000)) + " Кощей"
+    match = INDEX.match(text)
+    assert (match.seat, match.candidates, calls) == (None, ("Кощей",), [])

@@ -1,0 +1,132 @@
+"""Invented posts, model-labelled."""
+
+import re
+
+import pytest
+
+from counter import NameIndex
+from counter.actions import read_action
+from counter.reader import PostReader
+from counter.relay import read_relays
+from scraper.values import Span
+from tests.table import TOWN
+
+INDEX = NameIndex({name: [name] for name in TOWN})
+INKS = {"r": "#cc0000", "b": "#0033cc", "g": "#008000"}
+
+
+def spans(text):
+    """`<r ...>` is red, `<b ...>` blue, `<g ...>` green, and `<R ...>` red under a spoiler."""
+    pieces = re.findall(r"<(\w) ([^>]*)>|([^<]+)", text)
+    return [Span(inked or plain, INKS.get(ink.lower(), ""), ink.isupper()) for ink, inked, plain in pieces]
+
+
+def words(reading):
+    said = [reading.voter, reading.target, reading.colour] if reading.kind == "vote" else [reading.kind]
+    flags = [flag for flag in ("early", "final") if getattr(reading, flag) and reading.kind != "unclear"]
+    return " ".join(filter(None, said + flags))
+
+
+def cases(table):
+    return pytest.mark.parametrize(
+        ("post", "expected"), [line.strip().replace("\\n", "\n").split(" => ") for line in table.strip().splitlines()]
+    )
+
+
+@cases(r"""
+    <r Голосую за Кощея> => Кощей red
+    <b против Емели> => Емеля blue
+    <r Винни ><r Пуха> => Винни Пух red
+    <g Леший, отзовись>\n<r Кощей> => Кощей red
+    <r Итак!> Мой выбор <r Горыныч> => Горыныч red
+    <r Кощеюшка> и <r Горыныч> => unclear
+    <r Кощей>, <b Кощей> => unclear
+    <r Кощей> либо <r Леший> => unclear
+    <r К>ощей => unclear
+    <r +1> => unclear
+    <g Кощей> => unclear
+    <R Кощей> => unclear
+    <R Леший> <r Кощей> => Кощей red
+    Долго думал.\nКощей => unclear
+    Кощея синим => unclear
+    [color=red]Кощей => unclear
+    Кощей вчера голосовал как-то странно => none
+    Кощей, ты где пропадал? => none
+    Я не против, Кощей прав => none
+    Отзываю свой голос => withdrawal
+    Снимаю голос с Кощея => withdrawal
+    <r Снимаю голос> => withdrawal
+    <r Снимаю голос с Кощея> => unclear
+    <r Кощей> - снимаю голос => unclear
+    Снимаю голос с Кощея, голосую Лешего => unclear
+    Снимаю голос с Кощея и ставлю на <r Лешего> => Леший red
+""")
+def test_votes(post, expected):
+    assert words(PostReader(INDEX).read(spans(post))) == expected
+
+
+@cases(r"""
+    Голосую против <r Кощея> досрочно => Кощей red early
+    <r Кощей>, досрочка => Кощей red early
+    <r Кощей> досрочно, кто со мной? => Кощей red early
+    <r Кощей>. Не против досрочного => Кощей red early
+    <r Кощей>, досрочно пока не хочу => Кощей red
+    <r Кощей>. Не надо закрывать день досрочно => Кощей red
+    <r Кощей>. Закроем досрочно, ребята? => Кощей red
+    <r Кощей>, если что, потом досрочно => Кощей red
+    Окончательно: <r Кощей> => Кощей red final
+    <r Кощей>, и это окончательно => Кощей red final
+    <r Кощей>. Голос окончательный => Кощей red final
+    <r Кощей окончательно достал> => Кощей red
+    <r Кощей>. Окончательно запутался => Кощей red
+    Поддерживаю досрочное голосование => flag early
+    Мой голос окончательный => flag final
+    Я против досрочки => none
+    Кощей <r досрочно> => unclear
+""")
+def test_flags(post, expected):
+    assert words(PostReader(INDEX).read(spans(post))) == expected
+
+
+@cases("""
+    Кощей => Кощей red
+    <g Кощей> досрочно => Кощей red early
+    Голосую против Кощея => Кощей red
+    Почему все против Кощея? => unclear
+    Не голосую Кощея => unclear
+    Кощей вчера молчал весь вечер => none
+""")
+def test_games_that_ignore_colour(post, expected):
+    assert words(PostReader(INDEX, colour_required=False).read(spans(post))) == expected
+
+
+@cases(r"""
+    По СМС: Емеля голосует Кощея красным => Емеля Кощей red
+    Баба Яга голосует за Лешего синим, досрочно => Баба Яга Леший blue early
+    Емеля голосует Кощея красным\nКолобок голосует Емелю синим => Емеля Кощей red; Колобок Емеля blue
+    Емеля голосует Кощея => unclear
+    Емеля голосует кого-то красным => unclear
+    Например, Вася голосует Петю красным => nothing
+    Сегодня Емеля не голосует => nothing
+""")
+def test_a_hosts_lines(post, expected):
+    assert ("; ".join(map(words, read_relays(post, INDEX))) or "nothing") == expected
+
+
+@cases("""
+    Лечу Емелю => heal Емеля
+    лечу от мафии => heal-from mafia
+    Лечу жертву путаны => heal-from putana
+    пугаем Емелю, Колобка и Бабу Ягу => intimidate Емеля Колобок Баба Яга
+    Добрыня ком? => search Добрыня
+    иду к Кощею => visit Кощей
+    Иду лечить Лешего => heal Леший
+    Не заражаю, а лишаю голоса Емелю => silence Емеля
+    Кидаю сыворотку правды Кощею => serum Кощей
+    Не лечу Емелю => nothing
+    Убиваю Емелю или Колобка => nothing
+""")
+def test_night_moves_in_a_players_words(post, expected):
+    request = read_action(post, INDEX)
+    found = [*request.verbs, request.role, *(match.seat for _, match in request.targets)]
+    assert (" ".join(filter(None, found)) or "nothing") == expected
