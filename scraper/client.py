@@ -59,12 +59,16 @@ class Client:
     def __init__(self, site: str, *, pause: float = 0.5, cookie: str = "", pace: Pace | None = None) -> None:
         self.site, self.has_session = site, bool(cookie)
         self._pause, self._pace, self._lost = pause, pace or Pace(), 0.0
-        self._session = {"Cookie": cookie} if cookie else {}
+        session = {
+            name.strip(): value for name, _, value in (pair.partition("=") for pair in cookie.split(";")) if value
+        }
         try:
             local = urlsplit(site).hostname in ("127.0.0.1", "localhost", "::1")
             # Loading the certificate store is slow, and plain loopback can never be redirected to need it.
             needs_tls = not (local and site.startswith("http:") and urlsplit(site).port)
-            self._http = httpx.Client(headers=_HEADERS, trust_env=not local, verify=needs_tls or _no_certificates())
+            self._http = httpx.Client(
+                headers=_HEADERS, cookies=session, trust_env=not local, verify=needs_tls or _no_certificates()
+            )
         except (ValueError, ImportError, httpx.InvalidURL) as error:
             raise ForumError("bad_link", where=without_session(site)) from error
 
@@ -98,7 +102,7 @@ class Client:
         began = self._pace.timer()
         try:
             for _ in range(6):
-                response, body = self._exchange("GET", url, self._session)
+                response, body = self._exchange("GET", url, {})
                 if not response.is_redirect:
                     _check_status(response, without_session(url))
                     kind = response.headers.get("Content-Type", "")

@@ -4,7 +4,7 @@ A date library would guess at an ambiguous day and month and would not say how c
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from scraper.values import Moment
@@ -27,20 +27,36 @@ _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\b\.?"
 _DAY = r"(?P<day>\d{1,2})(?!\d)(?:st|nd|rd|th|-го)?"
 _YEAR = r"(?P<year>\d{4}|(?<=['-])\d\d)(?!\d)"
 _NAMED = (
-    re.compile(rf"\b{_DAY}[ .-]*(?:of )?{_MONTH}[ ,'-]*{_YEAR}"),
+    re.compile(rf"\b{_DAY}[ ./-]*(?:of )?{_MONTH}[ ,'/-]*{_YEAR}"),
+    re.compile(rf"\b(?P<year>\d{{4}})[/-]{_MONTH}[/-]{_DAY}"),
     re.compile(rf"\b{_MONTH}[ -]*{_DAY}[ ,'-]*{_YEAR}"),
     re.compile(rf"\b{_DAY} {_MONTH}(?: (?P<year>\d\d)\b)?"),
     re.compile(rf"\b{_MONTH} {_DAY}(?P<year>)"),
 )
-_NUMERIC = re.compile(r"(?<![\d.])(\d{4}|\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{1,2})(?!\d)")
-_CLOCK = re.compile(r"(?<![\d:])(\d{1,2})(?::(\d\d)(?::(\d\d))?(?!\d)|(?= ?[ap]\.?m\b)) ?(?:([ap])\.? ?m\b)?")
+_NUMERIC = re.compile(r"(?<![\d.])(\d{4}|\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{1,2})(?!\d)")
+_HALF = r"(?:([ap])\.? ?m|(утра|дп)|(вечера|дня|пп))\b"
+_CLOCK = re.compile(rf"(?<![\d:])(\d{{1,2}})(?::(\d\d)(?::(\d\d))?(?!\d)|(?= ?[ap]\.?m\b)) ?(?:{_HALF})?")
+_ZONED = re.compile(r"\.? ?(?:(?:utc|gmt)\b(?: ?[+−-] ?\d\d?(?::\d\d)?)?|([+-]\d\d):?(\d\d)\b)")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)")
 _DAYS_BACK = {"сегодня": 0, "today": 0, "вчера": 1, "yesterday": 1, "позавчера": 2}
 _NAMED_DAY = re.compile(rf"\b({'|'.join(_DAYS_BACK)})\b")
-_UNITS = {"сек|sec": 1, "мин|min": 60, "час|hour|hr": 3600, "дн|ден|сут|day": 86400, "недел|week": 604800}
+_WEEKDAYS = "понедельник|monday вторник|tuesday сред[ау]|wednesday четверг|thursday пятниц[ау]|friday".split()
+_WEEKDAYS += ["суббот[ау]|saturday", "воскресенье|sunday"]
+_UNITS = {
+    "сек|sec": 1,
+    "мин|min": 60,
+    r"час|ч\b|hour|hr": 3600,
+    r"дн|ден|сут|д\b|day": 86400,
+    "нед|week": 7 * 86400,
+    "мес|month": 30 * 86400,
+    "год|лет|year|yr": 365 * 86400,
+}
 _AMOUNT = re.compile(rf"(?:\b(\d{{1,4}}) ?|\b)({'|'.join(_UNITS)})")
+_AMOUNT_IN_WORDS = re.compile(r"\b(two|three|four|five|six|few|several|дв[ае]|три|четыре|пять|пар[ау]|несколько)\b")
 _AGO = re.compile(r"\b(назад|ago)\b")
-_JUST_NOW = re.compile(r"только что|(менее|меньше) (1 |одной |чем )?минут|just now|moments? ago|less than (a|1) minute")
+_JUST_NOW = re.compile(
+    r"только что|мгновение назад|(менее|меньше) (1 |одной |чем )?минут|just now|moments? ago|less than (a|1) minute"
+)
 _OFFSET = re.compile(r"(?:UTC|GMT)\s*(?:([+−-])\s*(\d{1,2})(?:([:.])(\d\d?))?)?")
 
 
@@ -53,6 +69,8 @@ class Stamp:
     numbers: tuple[int, int, int] | None = None  # as written, in an order yet to be settled
     separator: str = ""
     days_back: int | None = None
+    weekday: int | None = None  # of the past week
+    zone: timezone | None = None  # where the time names its own
     ago: tuple[int, int] | None = None  # seconds, and the unit's length
     clock: time | None = None
     clock_slack: int = 0
@@ -65,10 +83,11 @@ class Stamp:
             seconds, unit = self.ago
             # Engines round down or to the nearest unit, so allow for both.
             return Moment(now - timedelta(seconds=seconds + unit), unit + min(seconds, unit // 2), True)
+        zone = self.zone or zone
         local = datetime.combine(self._date(now.astimezone(zone).date(), order), self.clock or time(), zone)
         first, second = sorted(local.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
         slack = (self.clock_slack if self.clock is not None else 86399) + int((second - first).total_seconds())
-        return Moment(first, slack, self.days_back is not None)
+        return Moment(first, slack, not (self.calendar or self.numbers))
 
     def _date(self, today: date, order: str) -> date:
         if self.numbers:
@@ -77,6 +96,8 @@ class Stamp:
         elif self.calendar:
             year, month, day = self.calendar
             year = year or today.year - ((month, day) > (today.month, today.day + 1))
+        elif self.weekday is not None:
+            return today - timedelta(days=(today.weekday() - self.weekday - 1) % 7 + 1)
         else:
             return today - timedelta(days=self.days_back or 0)
         if not 1970 < year < 2200:
@@ -102,35 +123,46 @@ def read_stamp(text: str) -> Stamp | None:
         return Stamp(exact=exact)
     text = re.sub(r"[#№] ?\d+", " ", " ".join(text[:400].lower().split()))
     text = re.sub(r"\bnoon\b|полдень", "12:00", re.sub(r"\bmidnight\b|полночь", "00:00", text))
-    clock, slack = None, 0
-    if shown := _CLOCK.search(text):
-        hour, minute, second = (int(part or 0) for part in shown.groups()[:3])
-        if hour > 23 or minute > 59 or second > 59:
-            return None
-        if shown[4] and hour <= 12:
-            hour = hour % 12 + 12 * (shown[4] == "p")
-        clock, slack = time(hour, minute, second), 0 if shown[3] else 59
-        text = f"{text[: shown.start()]} {text[shown.end() :]}"
+    text = re.sub(r"(?<![\d.])(\d\d?)\.(\d\d)(?= ?[ap]\.?m\b)", r"\1:\2", text)
+    if not (shown := _CLOCK.search(text)):
+        return _dated(text, Stamp()) or _ago(text)
+    hour, minute, second = (int(part or 0) for part in shown.groups()[:3])
+    if hour > 23 or minute > 59 or second > 59:
+        return None
+    if any(shown.groups()[3:]) and hour <= 12:
+        hour = hour % 12 + 12 * (shown[4] == "p" or bool(shown[6]))
+    zoned = _ZONED.match(text, shown.end())
+    zone = stated_zone(f"UTC{zoned[1]}:{zoned[2]}" if zoned[1] else zoned[0].upper()) if zoned else None
+    timed = Stamp(clock=time(hour, minute, second), clock_slack=0 if shown[3] else 59, zone=zone)
+    return _dated(f"{text[: shown.start()]} {text[(zoned or shown).end() :]}", timed)
+
+
+def _dated(text: str, stamp: Stamp) -> Stamp | None:
     if found := _NUMERIC.search(text):
         numbers = int(found[1]), int(found[3]), int(found[4])
         if len(found[1]) == 4:
-            return Stamp(calendar=numbers, clock=clock, clock_slack=slack)
-        return Stamp(numbers=numbers, separator=found[2], clock=clock, clock_slack=slack)
-    for pattern in _NAMED[:2]:
+            return replace(stamp, calendar=numbers)
+        return replace(stamp, numbers=numbers, separator=found[2])
+    for pattern in _NAMED[:3]:
         if found := pattern.search(text):
-            return Stamp(calendar=_calendar(found), clock=clock, clock_slack=slack)
+            return replace(stamp, calendar=_calendar(found))
     if found := _NAMED_DAY.search(text):
-        return Stamp(days_back=_DAYS_BACK[found[1]], clock=clock, clock_slack=slack)
-    for pattern in _NAMED[2:]:
+        return replace(stamp, days_back=_DAYS_BACK[found[1]])
+    for pattern in _NAMED[3:]:
         if found := pattern.search(text):
-            return Stamp(calendar=_calendar(found), clock=clock, clock_slack=slack)
-    return _ago(text)
+            return replace(stamp, calendar=_calendar(found))
+    weekday = next((at for at, names in enumerate(_WEEKDAYS) if re.search(rf"\b({names})\b", text)), None)
+    return None if weekday is None or stamp.clock is None or re.search(r"\d", text) else replace(stamp, weekday=weekday)
 
 
-def shown_clock(text: str) -> time | None:
-    """A footer's «The time now is 08:15 AM», which has no date."""
-    stamp = read_stamp(f"today {text}")
-    return stamp.clock if stamp else None
+def zone_between(shown: str, true: datetime) -> timezone | None:
+    """The zone in which a clock shows these words at that moment."""
+    stamp = read_stamp(f"today {shown}")
+    if stamp is None or stamp.clock is None:
+        return None
+    minutes = (stamp.clock.hour * 60 + stamp.clock.minute - true.hour * 60 - true.minute + 660) % 1440 - 660
+    rounded = round(minutes / 30) * 30
+    return timezone(timedelta(minutes=rounded)) if abs(minutes - rounded) <= 2 else None
 
 
 def stated_zone(text: str) -> timezone | None:
@@ -163,10 +195,11 @@ def _calendar(found: re.Match[str]) -> tuple[int, int, int]:
 def _ago(text: str) -> Stamp | None:
     if _JUST_NOW.search(text):
         return Stamp(ago=(0, 60))
-    if not _AGO.search(text):
+    if not _AGO.search(text) or _AMOUNT_IN_WORDS.search(text):
         return None
+    text = text.replace("полчаса", "30 минут")
     seconds, finest = 0, 0
     for amount, name in _AMOUNT.findall(text):
-        finest = next(length for names, length in _UNITS.items() if name in names.split("|"))
+        finest = next(length for names, length in _UNITS.items() if re.fullmatch(names, name))
         seconds += int(amount or 1) * finest
     return Stamp(ago=(seconds, max(finest, 60) if seconds < 60 else finest)) if finest else None

@@ -13,6 +13,7 @@ MYBBRU = Profile(
     user="@data-user-id",
     guest_id="1",
     time="@data-posted || a.permalink",
+    shown_time="a.permalink",
     link="a.permalink@href",
     body="div.post-content",
     edited=".lastedit",
@@ -32,13 +33,16 @@ MYBBRU = Profile(
 PHPBB = Profile(
     name="phpbb3",
     marker="div.post[id^=p] .postbody p.author",
-    post="div.post[id^=p]",
+    post="div.post[id^=p]:not(.deleted)",
+    removed="div.post.deleted",
+    p_is_post=True,
     id_pattern=r"p(\d+)",
     author="p.author .username, p.author .username-coloured || p.author strong"
     " || .postprofile .username, .postprofile .username-coloured",
     user="p.author a[href*=viewprofile]@href",
     user_pattern=r"[?&]u=(\d+)",
     time="p.author time@datetime || p.author@text || p.author",
+    link='p.author a[href*="#p"]@href',
     link_format="viewtopic.php?p={id}#p{id}",
     body=".postbody div.content",
     edited="div.notice",
@@ -51,6 +55,32 @@ PHPBB = Profile(
     next_page=".pagination a[rel=next], .display-options a.right-box",
     total=".action-bar .pagination, .topic-actions .pagination",
     total_pattern=r"(?i)(\d+)\s+(?:posts?|сообщени[еяй])\b|Сообщений:\s*(\d+)",
+    markup="phpbb",
+)
+
+# phpBB's table-based style, and the themes that descend from it.
+SUBSILVER = Profile(
+    name="subsilver2",
+    marker="table.tablebg .postauthor",
+    post="table.tablebg:has(.postauthor)",
+    id="a[name^=p]@name",
+    id_pattern=r"p(\d+)",
+    p_is_post=True,
+    author=".postauthor",
+    user="a[href*=viewprofile]@href",
+    user_pattern=PHPBB.user_pattern,
+    time="td.gensmall > div:last-child",
+    link_format=PHPBB.link_format,
+    body="div.postbody",
+    edited=".postbody ~ .gensmall",
+    edit_words=PHPBB.edit_words,
+    quote=".quotetitle, .quotecontent",
+    ignore=f".codetitle, .codecontent, {PHPBB.ignore}",
+    spoiler=PHPBB.spoiler,
+    pager="td.gensmall:has(a[onclick^=jumpto])",
+    current_page="strong",
+    total="td.nav + td.gensmall",
+    total_pattern=PHPBB.total_pattern,
     markup="phpbb",
 )
 
@@ -109,6 +139,7 @@ VBULLETIN4 = Profile(
     user_pattern=_VBULLETIN_USER,
     time=".postdate .date || .postdate",
     link="a.postcounter@href",
+    p_is_post=True,
     body="[id^=post_message_]",
     edited=".lastedited",
     quote=".bbcode_quote, .bbcode_container",
@@ -133,13 +164,16 @@ VBULLETIN3 = Profile(
     user="a.bigusername@href",
     user_pattern=_VBULLETIN_USER,
     time=":has(> a[name^=post])",
+    link='a[href*="#post"]@href',
     link_format="showthread.php?p={id}#post{id}",
+    p_is_post=True,
     body="[id^=post_message_]",
     edited="div.smallfont > em",
     edit_words=r"(?i)last edited|редактировал",
     # A quote or a code block is a bare table in a wrapper that also holds its caption.
-    quote="[id^=post_message_] div:has(> div.smallfont):has(> table, > pre, > div.alt2), td.alt2, div.quote",
-    ignore=".spoiler-head, .spoiler_title",
+    quote="[id^=post_message_] div:has(> div.smallfont):has(> table, > pre, > div.alt2):not(:has(> div > input)),"
+    " td.alt2, div.quote, .bbcode_quote, blockquote[class*=quote]",
+    ignore=".spoiler-head, .spoiler_title, div.smallfont:has(input)",
     spoiler=".spoiler, .spoiler-wrap",
     pager=".pagenav",
     current_page="td.alt2 strong",
@@ -152,12 +186,12 @@ VBULLETIN3 = Profile(
 SMF = Profile(
     name="smf2",
     marker="#forumposts .inner[id^=msg_], .post_wrapper .inner[id^=msg_]",
-    post="#forumposts .windowbg, #forumposts .windowbg2, #forumposts .approvebg",
+    post="#forumposts .windowbg, #forumposts .windowbg2, #forumposts .approvebg, div:has(> .post_wrapper)",
     id="div.inner[id^=msg_]@id",
     author=".poster h4 a[href*=profile] || .poster h4",
     user=".poster h4 a[href*=profile]@href",
     user_pattern=r"[;&]u=(\d+)",
-    time=".postinfo a.smalltext || .keyinfo div.smalltext",
+    time=".postinfo a.smalltext || .keyinfo div.smalltext || .keyinfo a.smalltext",
     link=".postinfo a.smalltext@href || .keyinfo h5 a@href",
     body="div.inner[id^=msg_]",
     edited=".modified",
@@ -175,10 +209,12 @@ INVISION = Profile(
     name="invision",
     marker="article[id^=elComment_]",
     post="article[id^=elComment_]",
-    author=".cAuthorPane_author a, .ipsEntry__username a || .cAuthorPane_author || .ipsEntry__username@text",
+    author=".cAuthorPane_author a, .ipsEntry__username a || .cAuthorPane_author || .ipsEntry__username@text"
+    " || .ipsEntry__username > :first-child",
     user=".cAuthorPane_author a, .ipsEntry__username a@href",
     user_pattern=r"profile/(\d+)",
     time=".ipsComment_meta time, .ipsEntry__date time, .ipsEntry__header time@datetime || time@datetime",
+    link='a[href*="do=findComment"]@href || a[href*="#findComment"]@href',
     link_format="?do=findComment&comment={id}",
     body="[data-role=commentContent]",
     edited="[data-excludequote]",
@@ -200,6 +236,7 @@ IPBOARD3 = Profile(
     author=".author [itemprop=name] || .author a || .author || h3.guest@text",
     user=".author a@hovercard-id",
     time="abbr.published@title",
+    shown_time="abbr.published",
     link="a[rel=bookmark]@href",
     body="div.post.entry-content",
     edited="p.edit",
@@ -221,6 +258,7 @@ MYBB = Profile(
     user=".largetext a@href",
     user_pattern=r"(?:uid=|user-)(\d+)",
     time=".post_date",
+    link='.post_head a[href*="#pid"]@href',
     link_format="showthread.php?pid={id}#pid{id}",
     body=".post_body",
     edited=".post_edit",
@@ -256,10 +294,8 @@ FLUXBB = Profile(
     next_page="link[rel=next], .pagelink a[rel=next]",
 )
 
-ENGINES = {
-    profile.name: profile
-    for profile in (MYBBRU, XENFORO2, XENFORO1, INVISION, IPBOARD3, MYBB, VBULLETIN4, VBULLETIN3, SMF, FLUXBB, PHPBB)
-}
+_KNOWN = MYBBRU, XENFORO2, XENFORO1, INVISION, IPBOARD3, MYBB, VBULLETIN4, VBULLETIN3, SMF, FLUXBB, PHPBB, SUBSILVER
+ENGINES = {profile.name: profile for profile in _KNOWN}
 
 # Where engines put the message of a page that has no posts.
 WALLS = (

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta, timezone
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from scraper.dates import Stamp, machine_time, read_stamp, stated_zone
+from scraper.dates import Stamp, machine_time, read_stamp, stated_zone, zone_between
 from scraper.profile import Profile
 from scraper.words import plain
 
@@ -26,8 +26,11 @@ class Footer:
         return read_stamp(self.clock)
 
 
-def read_footer(tree: LexborHTMLParser, profile: Profile, posts: list[LexborNode]) -> Footer:
+def read_footer(tree: LexborHTMLParser, profile: Profile, posts: list[LexborNode], last_time: str) -> Footer:
     """Empties the posts first, so that nobody's words can pass for the footer. Call it last."""
+    shown = posts[-1].css_first(profile.shown_time) if profile.shown_time else None
+    if shown is not None and (exact := machine_time(last_time)):
+        return Footer(zone_between(shown.text(), exact))
     for post in reversed(posts):
         post.decompose()
     node = tree.css_first(profile.clock) if profile.clock else None

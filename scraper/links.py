@@ -21,6 +21,17 @@ def without_page(url: str) -> str:
     return _LOOSE_END.sub("", _PAGE.sub(r"\1", without_session(url.partition("#")[0])))
 
 
+def in_linear_view(url: str) -> str:
+    """Views of a single post or of a tree of replies would pass for the whole thread."""
+    url = re.sub(r"(?<=[?&])mode=(?:threaded|hybrid)", "mode=linear", url.partition("#")[0])
+    return re.sub(r"showpost\.php\?(?:.*&)?p=(\d+).*", r"showthread.php?p=\1", url)
+
+
+def page_number_in(url: str) -> int | None:
+    found = re.search(r"(?:[?&;](?:page|p)=|/page[-/]?)(\d{1,6})\b", url)
+    return int(found[1]) if found else None
+
+
 def resolve(base: str, href: str) -> str:
     """An absolute web address that is safe to store and publish, or an empty string."""
     if _PLAIN(href):

@@ -1,10 +1,11 @@
 """Reading a thread from its forum."""
 
+import re
 from collections.abc import Set
 
 from scraper.client import Client
 from scraper.document import MAX_PAGES
-from scraper.links import resolve, without_page
+from scraper.links import in_linear_view, resolve, without_page
 from scraper.options import Options
 from scraper.page import Page, read_page
 from scraper.profile import Profile
@@ -86,14 +87,15 @@ class _Reader:
         return all(self._fetch(page.where).ids == page.ids for page in reversed(pages[:-1]))
 
     def _first_page(self, url: str) -> Page:
-        page = self._fetch(url.partition("#")[0])
+        page = self._fetch(in_linear_view(url))
         if page.pager.number == 1:
             return page
         if page.pager.number:
             return self._fetch(resolve(page.base, page.pager.first_href or without_page(page.where)))
-        # With no page number to go by, trust the address; but on phpBB and vBulletin `p` names a post.
+        # With no page number to go by, trust the address.
+        names_post = page.profile.p_is_post and re.search(r"[?&]p=\d", page.where)
         bare = without_page(page.where)
-        return self._fetch(bare) if bare != page.where and not page.profile.pager else page
+        return page if names_post or bare == page.where else self._fetch(bare)
 
     def _onwards(self, page: Page) -> list[Page]:
         pages, seen = [page], set(page.ids)

@@ -14,7 +14,7 @@ from scraper.links import is_link, resolve
 from scraper.options import Options
 from scraper.pager import Pager, read_pager
 from scraper.picks import Picker, page_value, time_text
-from scraper.profile import CUSTOM, REQUIRED, Profile
+from scraper.profile import CUSTOM, REQUIRED, Profile, split_picks
 from scraper.values import GUEST, ForumError, Span
 from scraper.words import own_words, plain
 
@@ -42,6 +42,9 @@ class Page:
     total: int | None
     topic: str
     footer: Footer
+    removed: int  # posts that the total counts, though they are deleted
+    strays: int  # bodies that lie in no post
+    idle_selectors: frozenset[str]  # the host's own, which found nothing here
     shown_at: datetime | None = None  # by the forum's clock, or the file's
 
     @property
@@ -70,6 +73,11 @@ def read_page(
     base = resolve(url, _head_value(tree, "base[href]", "href")) or url
     entries, bodies = _entries(tree, profile, nodes, ids, where, base)
     counted = re.search(profile.total_pattern, page_value(tree, profile.total)) if profile.total else None
+    # Where a body carries its post's id, one outside any post is a post that the profile missed.
+    by_id = "[id^=" in profile.body
+    strays = Picker(tree, nodes).strays(profile.body) if by_id or "post" in options.selectors else 0
+    if strays and by_id:
+        raise ForumError("selector", where=where, key="post", selector=profile.post, post="")
     as_text = any(not entry.time.isdigit() or entry.edit_note for entry in entries)
     return Page(
         where=where,
@@ -79,7 +87,10 @@ def read_page(
         pager=read_pager(tree, profile, url, bodies),
         total=int(re.sub(r"\D", "", next(filter(None, counted.groups())))[:9]) if counted else None,
         topic=page_value(tree, profile.topic),
-        footer=read_footer(tree, profile, nodes) if as_text and not profile.topic else Footer(),
+        removed=len(tree.css(profile.removed)) if profile.removed else 0,
+        strays=strays,
+        idle_selectors=frozenset(key for key, picks in options.selectors.items() if _finds_nothing(tree, picks)),
+        footer=read_footer(tree, profile, nodes, entries[-1].time) if as_text or profile.shown_time else Footer(),
         shown_at=shown_at,
     )
 
@@ -95,6 +106,10 @@ def _detect(tree: LexborHTMLParser, where: str, options: Options) -> Profile:
         blank = Profile(CUSTOM, "", "", "", "", next_page="link[rel=next], a[rel=next]", spoiler="details")
         return blank.mended(selectors)
     raise _no_posts(tree, where, None)
+
+
+def _finds_nothing(tree: LexborHTMLParser, picks: str) -> bool:
+    return bool(picks) and all(css and tree.css_first(css) is None for css, _ in split_picks(picks))
 
 
 def _no_posts(tree: LexborHTMLParser, where: str, profile: Profile | None) -> ForumError:
@@ -173,7 +188,8 @@ def _edit_note(note: LexborNode, author: str, profile: Profile) -> str | None:
     if not text.strip() or (profile.edit_words and not re.search(profile.edit_words, text)):
         return None
     # The editor's name may look like a date: «Марта 8», «Today».
-    return re.sub(rf"(?<![\w:.-]){re.escape(author)}(?![\w:-])", " ", time_text(note), count=1)
+    text = re.sub(rf"(?<![\w:.-]){re.escape(author)}(?![\w:-])", " ", time_text(note), count=1)
+    return re.split(r"(?i)причина|reason", text)[0]  # and the reason is his own words, which may hold one
 
 
 def _head_value(tree: LexborHTMLParser, selector: str, attribute: str) -> str:

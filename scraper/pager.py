@@ -9,6 +9,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from scraper.links import without_page, without_session
 from scraper.profile import Profile
 
+_POST_LINK = re.compile(r"[?&;](?:pid|msg)=\d|\.msg\d")
+
 
 @dataclass(frozen=True)
 class Pager:
@@ -41,7 +43,7 @@ def read_pager(tree: LexborHTMLParser, profile: Profile, url: str, bodies: set[i
         # The one page that a pager does not link to is the page that it is on.
         number = next(page for page in range(1, len(links) + 2) if page not in links) if links else None
         following = links.get(number + 1, "") if number else ""
-        if number and number > max(links) and without_page(url) == url:
+        if number and number > max(links) and without_page(url) == url and not _POST_LINK.search(url):
             number, following = 1, links.get(2, "")
     return Pager(number, max([number or 1, *links]), links.get(1, first), following)
 
@@ -78,4 +80,6 @@ def _is_page_of(url: str, href: str, shown: int) -> bool:
         return False
     ours, theirs = set(parse_qsl(here.query)), set(parse_qsl(there.query))
     same_path = here.path.rstrip("/").endswith(there.path.strip("./"))
+    if _POST_LINK.search(url):  # such an address does not name its thread
+        return same_path
     return same_path and (ours <= theirs or bool(theirs and theirs <= ours))

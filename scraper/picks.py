@@ -29,6 +29,16 @@ class Picker:
                 above = above.parent
         return found
 
+    def strays(self, selector: str) -> int:
+        """How many matches with words in them lie outside every post."""
+
+        def is_stray(node: LexborNode | None) -> bool:
+            while node is not None and node.mem_id not in self._owners:
+                node = node.parent
+            return node is None
+
+        return sum(is_stray(node) and bool(node.text().strip()) for node in self._tree.css(selector))
+
     def values(self, picks: str, fenced: Collection[int] = (), *, as_time: bool = False) -> list[str]:
         found = [""] * len(self._posts)
         for selector, attribute in split_picks(picks):

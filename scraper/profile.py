@@ -31,6 +31,7 @@ class Profile:
     user: str = ""
     user_pattern: str = r"(\d+)"
     guest_id: str = ""
+    shown_time: str = ""  # the exact time as the page words it: the two together tell the zone of its edit notes
     link: str = ""
     link_format: str = ""  # for engines whose posts have a stable address
     edited: str = ""
@@ -40,11 +41,13 @@ class Profile:
     ignore: str = ""  # code, strike-through by class, spoilers' captions, widgets
     spoiler: str = ""
     litter: re.Pattern[str] | None = None
+    removed: str = ""  # deleted posts that moderators still see, and that their post count includes
+    p_is_post: bool = False  # `p=` in an address names a post, not a page
     pager: str = ""
     current_page: str = ""  # inside the pager
     next_page: str = ""
     total: str = ""
-    total_pattern: str = r"(\d[\d\s,.]*)"
+    total_pattern: str = r"(\d[\d\s,.]*)\D*$"  # the last number
     topic: str = ""  # a pick on the whole page
     footer: str = ""  # proves a page whole where a browser saved it with no closing tags
     clock: str = ""  # the footer's current time
@@ -56,6 +59,11 @@ class Profile:
         changes: dict[str, object] = dict(selectors)
         if "post" in selectors or "id" in selectors:
             changes["id_pattern"] = Profile.id_pattern
+        if "total" in selectors:
+            changes["total_pattern"] = Profile.total_pattern
+        # These add to the engine's own: replacing them would turn its quotes into the author's words.
+        for key in selectors.keys() & {"quote", "signature", "ignore", "spoiler"}:
+            changes[key] = ", ".join(filter(None, (getattr(self, key), selectors[key])))
         return replace(self, **changes)  # type: ignore[arg-type]
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from scraper.links import is_link, page_number_in
 from scraper.page import Page
-from scraper.values import ForumError
+from scraper.values import Caution, ForumError
 
 
 def prove_whole(pages: Sequence[Page]) -> None:
@@ -13,9 +14,24 @@ def prove_whole(pages: Sequence[Page]) -> None:
     for expected, page in enumerate(pages, 1):
         if page.pager.number not in (None, expected):
             raise ForumError("missing_page", number=expected)
+        linked = None if page.pager.number or page.profile.p_is_post else page_number_in(page.pager.next_href)
+        if linked and linked > expected + 1:
+            raise ForumError("missing_page", number=expected)
     last = pages[-1]
     if last.pager.next_href or (last.pager.number and last.pager.last > last.pager.number):
         raise ForumError("missing_page", number=len(pages) + 1)
     found = len({entry.id for page in pages for entry in page.entries})
-    if last.total is not None and found != last.total:
+    if last.total not in (None, found, found + sum(page.removed for page in pages)):
         raise ForumError("count_mismatch", found=found, total=last.total)
+
+
+def doubts(pages: Sequence[Page]) -> list[Caution]:
+    """What a host's own selectors leave unproved."""
+    found = []
+    if len(pages) > 1 and not is_link(pages[0].where) and pages[0].pager.number is None and pages[-1].total is None:
+        found.append(Caution("unnumbered", {}))
+    if strays := sum(page.strays for page in pages):
+        found.append(Caution("strays", {"count": strays}))
+    if idle := frozenset.intersection(*(page.idle_selectors for page in pages)):
+        found.append(Caution("idle_selectors", {"keys": sorted(idle)}))
+    return found

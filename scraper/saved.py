@@ -57,8 +57,13 @@ def _read_file(file: Path, options: Options, profile: Profile | None) -> Page:
 
 def _in_order(pages: list[Page]) -> list[Page]:
     """By their own numbers. Of two saves of one page the longer stands, if it holds all that the other does."""
-    if all(page.pager.number is None for page in pages) and pages[0].profile.pager == "":
-        return pages
+    unnumbered = all(page.pager.number is None for page in pages)
+    if (
+        unnumbered
+        and len({page.ids[-1] for page in pages}) == len(pages)
+        and not set(pages[0].ids[1:]) & set(pages[-1].ids)
+    ):
+        return pages  # different pages, so the files' names must give the order
     by_number: dict[int, Page] = {}
     for page in pages:
         number = page.pager.number or 1

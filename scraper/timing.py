@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from itertools import pairwise
 
-from scraper.dates import Stamp, machine_time, read_stamp, shown_clock
+from scraper.dates import Stamp, machine_time, read_stamp, zone_between
 from scraper.options import Options
 from scraper.page import Entry, Page
+from scraper.proof import doubts
 from scraper.values import Caution, ForumError, Moment, Post
 
 _MERGED = re.compile(
@@ -58,7 +59,7 @@ def timed_posts(pages: Sequence[Page], options: Options, *, live: bool) -> tuple
     unanchored = not live and not pages[-1].shown_at and not pages[-1].footer.clock
     if unanchored and any(post.posted.relative for post in posts):
         cautions.append(Caution("relative_dates", {}))
-    return posts, cautions
+    return posts, cautions + doubts(pages)
 
 
 def _is_merged(text: str) -> bool:
@@ -99,12 +100,7 @@ def _zone(page: Page, options: Options, live: bool, matters: bool) -> tuple[tzin
 def _zone_by_clock(page: Page, live: bool) -> timezone | None:
     """The footer's clock beside the true time gives the zone away."""
     true = page.footer.exact or (page.shown_at if live else None)
-    shown = shown_clock(page.footer.clock) if page.footer.clock else None
-    if true is None or shown is None:
-        return None
-    minutes = (shown.hour * 60 + shown.minute - true.hour * 60 - true.minute + 660) % 1440 - 660
-    rounded = round(minutes / 30) * 30
-    return timezone(timedelta(minutes=rounded)) if abs(minutes - rounded) <= 2 else None
+    return zone_between(page.footer.clock, true) if true and page.footer.clock else None
 
 
 def _order(

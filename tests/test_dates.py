@@ -31,6 +31,13 @@ SELECTORS = {"post": "li", "author": "b", "time": "i", "body": "q"}
         ("May 4, 2026", "4 00:00", 86399),
         ("28 минут назад", "20 11:31", 90),
         ("an hour ago", "20 10:00", 5400),
+        ("4 May 2026, 10.00 pm", "4 22:00", 59),
+        ("04. 05. 2026 10:00 вечера", "4 22:00", 59),
+        ("Mon, 04 May 2026 19:00:00 +0000", "4 22:00", 0),
+        ("2026-May-04, 19:00 UTC", "4 22:00", 59),
+        ("Понедельник в 21:10", "18 21:10", 59),
+        ("1 ч 5 мин назад", "20 10:54", 90),
+        ("полчаса назад", "20 11:29", 90),
         ("только что", "20 11:59", 60),
     ],
 )
@@ -38,7 +45,7 @@ def test_times_as_forums_write_them(text, expected, slack):
     assert read_stamp(text).moment(NOW, MOSCOW, "dmy")[:2] == (moment(expected), slack)
 
 
-@pytest.mark.parametrize("text", ["", "Новичок", "21:50", "Сегодня 25:00", "Сообщений: 12"])
+@pytest.mark.parametrize("text", ["", "Новичок", "21:50", "Сегодня 25:00", "Сообщений: 12", "two hours ago"])
 def test_what_is_no_date_is_not_guessed(text):
     assert read_stamp(text) is None
 

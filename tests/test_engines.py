@@ -141,3 +141,35 @@ def test_an_oversized_page_is_refused(tmp_path):
 def test_mask_tags_and_control_characters_are_not_words(tmp_path):
     thread_of(tmp_path, "Да\x1b[2J [nick]Емеля[/nick][status][red]Кощей[/red][/status]")
     assert read_saved(tmp_path, OPTIONS).posts[0].text == "Да[2J"
+
+
+def test_an_edit_note_is_read_in_the_zone_that_the_posts_own_time_betrays(tmp_path):
+    topic = thread_of(tmp_path, "Слова")
+    topic.entries[0].edited = moment("14 22:00")
+    rewrite(topic.save(tmp_path) / "page-1.html", b">2026-05-14 21:30:00<", b">2026-05-14 20:30:00<")
+    assert read_saved(tmp_path, OPTIONS).posts[0].edited_at.time == moment("14 23:00")
+
+
+def test_a_date_in_the_edits_reason_does_not_backdate_it(tmp_path):
+    topic = thread_of(tmp_path, "Слова", skin="phpbb3")
+    topic.entries[0].edited = moment("16 23:30")
+    rewrite(topic.save(tmp_path) / "page-1.html", b"in total.", b"in total. Reason: 15.05.2026")
+    assert read_saved(tmp_path, OPTIONS).posts[0].edited_at.time == moment("16 23:30")
+
+
+def test_a_hosts_quote_selector_adds_to_the_engines_and_is_reported_if_idle(tmp_path):
+    thread_of(tmp_path, "[quote]Чужое[/quote]Своё")
+    thread = read_saved(tmp_path, Options(NOW, MOSCOW, selectors={"quote": ".nope"}))
+    assert (thread.posts[0].text, thread.cautions) == ("Своё", (("idle_selectors", {"keys": ["quote"]}),))
+
+
+def test_a_body_outside_every_known_wrapper_is_not_skipped(tmp_path):
+    thread_of(tmp_path, "a", "b", skin="vbulletin4")
+    rewrite(tmp_path / "page-1.html", b'<li id="post_100002"', b'<li id="entry_100002"')
+    assert failure(tmp_path).details["key"] == "post"
+
+
+def test_a_deleted_post_that_a_moderator_still_sees_is_gone(tmp_path):
+    thread_of(tmp_path, "a", "b", skin="phpbb3")
+    rewrite(tmp_path / "page-1.html", b'"p100002" class="post"', b'"p100002" class="post deleted"')
+    assert [post.text for post in read_saved(tmp_path, OPTIONS).posts] == ["a"]

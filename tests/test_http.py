@@ -1,5 +1,7 @@
 """Reading over HTTP: paging, pacing, retries and the site's boundary."""
 
+from dataclasses import replace
+
 import httpx
 import pytest
 import respx
@@ -126,3 +128,21 @@ def test_a_caches_age_is_taken_off_the_date():
     respx.get(SITE).respond(headers={"Date": "Mon, 04 May 2026 19:00:30 GMT", "Age": "60"})
     with Stopwatch().client() as client:
         assert client.get(SITE).date == moment("4 21:59:30")
+
+
+@pytest.mark.parametrize("page", [1, 2, 3])
+def test_a_theme_with_an_unknown_pager_is_still_read_from_its_first_page(table, page):
+    topic = fill(table)
+    topic.skin = replace(SKINS["fluxbb"], page="<nav>{pager}</nav>{posts}")
+    assert len(read(table, page=page).posts) == len(topic.entries)
+
+
+@respx.mock
+def test_the_sites_own_cookies_go_back_beside_the_session():
+    respx.get(SITE).side_effect = [
+        httpx.Response(302, headers={"Location": SITE, "Set-Cookie": "ok=1"}),
+        httpx.Response(200),
+    ]
+    with Stopwatch().client(cookie="a=b=c; d=e") as client:
+        client.get(SITE)
+    assert set(respx.calls.last.request.headers["Cookie"].split("; ")) == {"a=b=c", "d=e", "ok=1"}
