@@ -51,7 +51,11 @@ def main() -> None:
         folders = {posts: Path(scratch, str(posts)) for posts in (100, 1_000, 10_000)}
         for posts, folder in folders.items():
             write_game(folder, posts)
-        contenders = {"bare": bare_parse, "ours": pages_to_tally, "again": partial(pages_to_tally, again=True)}
+        contenders: dict[str, Callable[[Path], object]] = {
+            "bare": bare_parse,
+            "ours": pages_to_tally,
+            "again": partial(pages_to_tally, again=True),
+        }
         times: dict[tuple[int, str], list[float]] = {}
         for _ in range(ROUNDS):
             for posts in (1_000, 10_000):

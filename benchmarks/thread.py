@@ -42,7 +42,9 @@ def build(posts: int) -> Topic:
         author, name, other = dice.sample(PLAYERS, 3)
         slipped = name[:-2] + name[-1] + name[-2]
         words = dice.choice(_VOTES) if dice.random() < 2 / 3 else f"{talk()} {talk()}"
-        text = words.format(name=name, declined=accusative(name), other=other, slipped=slipped, talk=talk())
+        text = words.format(
+            name=name, declined=" ".join(map(accusative, name.split())), other=other, slipped=slipped, talk=talk()
+        )
         signature = "[blue]Лучший игрок весны[/blue]" * (PLAYERS.index(author) % 3 == 0)
         topic.add(author, OPENED + (DEADLINE - OPENED) * number / posts, text, signature)
     return topic

@@ -13,7 +13,7 @@ _VERBS = [
         ("pass", r"пас|пропуска\w+|пропуск|ничего не дела\w+|никуда не ид\w+|сплю|спим|без (?:хода|действия)"),
         ("heal-from", r"(?:вы|по)?леч(?:у|им|ить|ение) (?:жертву|от)|спаса\w+ от"),
         ("serum", r"(?:(?:кида|подкладыва|подсыпа|подлива|вкалыва)\w+ |даю |колю )?сыворотк\w+(?: правды)?"),
-        ("silence", r"(?:не заража\w+,? (?:а |но )?)?(?:лиша(?:ю|ем)|лишить)(?: права)?(?: голоса)?"),
+        ("silence", r"(?:не заража\w+,? (?:а |но )?)?(?:лиша(?:ю|ем)|лишить)(?: права)?(?: голоса)?|без заражения"),
         ("infect", r"заража(?:ю|ем)|заразить|заражу|(?:с )?заражением?"),
         ("poison", r"травлю|травим|травить|отравля\w+|отравить|отравлю"),
         ("heal", r"(?:вы|по)?леч(?:у|им|ить)|спаса(?:ю|ем)"),
@@ -46,7 +46,7 @@ def read_action(words: str, names: NameIndex) -> Request:
             rest = pattern.sub(" ", rest)
     if len(verbs) > 1 and "visit" in verbs:  # «иду лечить Васю»
         verbs.remove("visit")
-    if re.search(r"(?i)\b(?:не|или|если)\b", rest):
+    if (verbs == ["pass"] and names.mentioned(rest).named) or re.search(r"(?i)\b(?:не|или|если|кроме|либо)\b", rest):
         return Request(())
     if verbs == ["heal-from"]:
         roles = [role for role, pattern in _ROLES if re.search(pattern, rest, re.IGNORECASE)]
@@ -62,4 +62,17 @@ def split_names(text: str, names: NameIndex) -> tuple[tuple[str, Match], ...]:
     found = [(piece, names.match(piece)) for piece in pieces if re.search(r"\w", piece)]
     if len(found) > 1 and (whole := names.match(text)) and whole.bare:
         return ((text.strip(), whole),)
-    return tuple(found)
+    return tuple(each for piece, match in found for each in _unlisted(piece, match, names))
+
+
+def _unlisted(text: str, match: Match, names: NameIndex) -> list[tuple[str, Match]]:
+    """Names with only spaces between them: «Винни Пух Золушка»."""
+    if match.seat is not None or not (match.named and match.bare):
+        return [(text, match)]
+    groups: list[str] = []
+    for word in text.split():
+        if groups and names.match(f"{groups[-1]} {word}").seat is not None:
+            groups[-1] += f" {word}"
+        else:
+            groups.append(word)
+    return [(group, names.match(group)) for group in groups]

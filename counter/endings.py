@@ -50,19 +50,15 @@ def without_ending(word: str) -> str:
     return stem if len(stem) >= 2 else word
 
 
-def accusative(name: str) -> str:
-    """«Петя» to «Петю», for the plain cases only; any other name is left as it is."""
-    if not re.fullmatch(r"[А-ЯЁ][а-яё]{2,}(?: [А-ЯЁ][а-яё]{2,})?", name):
-        return name
-    rules = (
-        ("ая$", "ую"),
-        ("яя$", "юю"),
-        ("а$", "у"),
-        ("я$", "ю"),
-        ("ый$", "ого"),
-        (r"(?<![оеё][кцлв])(?<=[бвгдзклмнпрстфхш])$", "а"),
-    )
-    declined = [
-        next((re.sub(old, new, word) for old, new in rules if re.search(old, word)), word) for word in name.split()
-    ]
-    return " ".join(declined)
+def accusative(name: str, *, female: bool = False) -> str:
+    """«Петя» to «Петю», for plain one-word names only: no rule tells «Жена Капитана» from «Баба Яга»."""
+    rules = [("ая$", "ую"), ("яя$", "юю"), ("а$", "у"), ("я$", "ю")]
+    if not female:
+        rules += [("ый$", "ого"), ("ей$", "ея"), (r"(?<![оеё][кцлв])(?<=[бвгдзклмнпрстфхчш])$", "а")]
+    plain = re.fullmatch(r"[А-ЯЁ][а-яё]{2,}", name)
+    return next((re.sub(old, new, name) for old, new in rules if plain and re.search(old, name)), name)
+
+
+def looks_feminine(name: str) -> bool:
+    """A first guess for the host to correct."""
+    return name.split()[0].lower().endswith(("а", "я"))

@@ -9,20 +9,17 @@ from counter.vocabulary import AGREEMENT, FILLER
 _FLAG_WORD = re.compile(r"\b(?:(доср(?:оч[а-я]*|ок)?|до срочно)\b|(окончательн[а-я]*|окончателен)\b)", re.IGNORECASE)
 _TOKEN = re.compile(r"доср\.|до срочно\b|[^\W_]+|[.!?…\n]+|[,;:()—–]| - ")
 _NEGATIONS = frozenset(
-    {"не", "без", "против", "нет", "никакой", "никаких", "никакого", "ни", "рано", "отменяю", "снимаю"}
+    "не нет нельзя без ни никакой никаких никакого рано воздержусь воздерживаюсь отказываюсь".split()
 )
-_DOUBTS = frozenset({"может", "если", "ли", "возможно", "потом", "позже", "зачем", "почему", "кто", "вряд"})
-# What may stand between a negation and the flag that it negates: «не хочу закрывать день досрочно».
-_BRIDGE = frozenset(
-    """буду будем хочу хотел хотела бы надо нужно стоит согласен согласна готов готова могу на за с со пока еще это
-    голосую голосовать голос закрывать закрыть закрываем день писать пишу ставлю ставить поддерживаю совсем очень
-    всякой всяких этой вашей этого для быть тогда я мы уж категорически""".split()
-)
-_REFUSING = frozenset(
-    """хочу надо нужно нужна буду будем согласен согласна поддерживаю ставлю пишу стоит голосую готов готова даю
-    закрываем закрывать будет""".split()
-)
-_JOINING = frozenset({"и", "это", "мой", "уже", "теперь", "причем", "да", "цветом", "красным", "синим"})
+_TAKEN_BACK = frozenset({"отменяю", "снимаю"})
+_DOUBTS = frozenset("может если ли возможно потом позже попозже зачем почему кто вряд".split())
+_CONJUNCTIONS = frozenset("и а но потому ибо поскольку зато".split())
+# What may stand between «против» and the flag that it opposes.
+_BRIDGE = frozenset("того чтобы закрывать закрыть закрытия день дня всякой всяких этой вашей этого голосовать".split())
+_AROUND_FINAL = (FILLER | {"решение", "ответ", "вариант", "бесповоротно", "уже", "теперь", "причем"}) - {
+    "пока",
+    "будет",
+}
 
 
 class Flags(NamedTuple):
@@ -70,43 +67,46 @@ def read_flags(text: str, votes: Sequence[tuple[int, int]] = ()) -> Flags:
         if not token.flag:
             continue
         before, after = tokens[max(0, at - 12) : at][::-1], tokens[at + 1 : at + 13]
-        if _negated(before, after):
+        leading, trailing = _clause(before, token), _clause(after, token)
+        if _negated(leading, trailing, after):
             # «Банан, не досрочно» speaks of one's own vote; the rest object to closing early.
-            own = token.text == "досрочно" and bool(before) and before[0].text == "не"
-            objection |= token.flag == "early" and not own
-        elif not _asked(before, after):
+            objection |= token.flag == "early" and not (token.text == "досрочно" and leading[:1] == ["не"])
+        elif not _asked(leading, trailing, before, after):
             early |= token.flag == "early"
             final |= token.flag == "final" and (bare or _beside_vote(before, after))
     return Flags(early, final, bare and (early or final), objection)
 
 
-def _clause(tokens: list[_Token]) -> list[str]:
-    words = []
+def _clause(tokens: list[_Token], flag: _Token) -> list[str]:
+    """The words that can bear on the flag, nearest first: up to a stop, a conjunction, or the far side of the vote."""
+    words: list[str] = []
+    crossed = False
     for token in tokens:
-        if not token.is_word:
+        if token.text == "," and words[-1:] in (["что"], ["чтобы"]):
+            continue
+        if not token.is_word or token.text in _CONJUNCTIONS or (crossed and not token.in_vote):
             break
+        crossed |= token.in_vote and not flag.in_vote
         words.append(token.text)
     return words
 
 
-def _negated(before: list[_Token], after: list[_Token]) -> bool:
-    leading = [word for word in _clause(before) if word not in _BRIDGE]
-    if leading[:2] == ["против", "не"]:
-        return False
-    if leading[:1] and leading[0] in _NEGATIONS:
+def _negated(leading: list[str], trailing: list[str], after: list[_Token]) -> bool:
+    """Any negation in the clause will do: a missed flag is soon mended, but a false one locks the vote."""
+    clause = re.sub(r"\bне (против|возражаю)\b", "", " ".join([*leading[::-1], "_", *trailing])).split()
+    nearest = next((word for word in clause[: clause.index("_")][::-1] if word not in _BRIDGE), "")
+    if nearest == "против" or nearest in _TAKEN_BACK or not _NEGATIONS.isdisjoint(clause):
         return True
-    dashed = bool(after) and after[0].text.strip() in "-—–:"
-    trailing = [
-        word for word in _clause(after[dashed:]) if word not in ("пока", "я", "еще", "же", "голосовать", "голосование")
-    ]
-    if trailing in (["нет"], ["против"], ["рано"], ["отменяю"], ["снимаю"]):
-        return not (trailing == ["против"] and any(token.in_vote for token in after[:3]))
-    return trailing[:1] == ["не"] and (len(trailing) == 1 or trailing[1] in _REFUSING)
+    rest = [word for word in clause[clause.index("_") + 1 :] if word != "я"]
+    if not trailing and after and after[0].text.strip() in "-—–:":
+        rest = _clause(after[1:], after[0])
+    alone = rest[0] if len(rest) == 1 else ""
+    return alone in _NEGATIONS | _TAKEN_BACK or (alone == "против" and not any(token.in_vote for token in after[:3]))
 
 
-def _asked(before: list[_Token], after: list[_Token]) -> bool:
+def _asked(leading: list[str], trailing: list[str], before: list[_Token], after: list[_Token]) -> bool:
     """Asked about or merely supposed. A question later in the sentence spares a flag that stands by its vote."""
-    if _DOUBTS.intersection([word for word in _clause(before) if word not in _BRIDGE][:1]):
+    if not _DOUBTS.isdisjoint(leading + trailing[:3]):
         return True
     if [token.text for token in before[:2]] in ([",", "может"], [",", "возможно"]):
         return True
@@ -119,18 +119,22 @@ def _asked(before: list[_Token], after: list[_Token]) -> bool:
 
 
 def _beside_vote(before: list[_Token], after: list[_Token]) -> bool:
-    def neighbour(tokens: list[_Token]) -> _Token | None:
-        return next((token for token in tokens if token.is_word and token.text not in _JOINING), None)
+    """Next to the vote, the other flag or «голос», with no other word that it could belong to («запутался»)."""
 
-    def anchors(token: _Token | None) -> bool:
-        return token is not None and (
-            token.in_vote or token.flag == "early" or token.text in ("голос", "голосую", "голосом")
-        )
+    def anchor(tokens: list[_Token], vote_passed: bool) -> str | None:
+        """What this side leads to; None if its own clause holds a stranger."""
+        found, in_clause = "", True
+        for token in tokens:
+            if not token.is_word or token.text in _CONJUNCTIONS:
+                in_clause = False
+            elif token.flag or token.text in ("голос", "голосую", "голосом"):
+                found = "word"
+            elif token.text not in _AROUND_FINAL:
+                if token.in_vote and not vote_passed:
+                    return "vote"
+                return None if in_clause else found
+        return found
 
-    # «Банан. Окончательно запутался»: the adverb belongs to the word after it.
-    following = after[0] if after and after[0].is_word else None
-    if following and not (following.flag or following.text in FILLER or following.text == "бесповоротно"):
-        starts_vote = following.in_vote and not any(token.in_vote and token.text not in FILLER for token in before[:3])
-        if not starts_vote:
-            return False
-    return anchors(neighbour(before)) or anchors(neighbour(after))
+    left = anchor(before, vote_passed=False)
+    right = anchor(after, vote_passed=left == "vote")
+    return left is not None and right is not None and bool(left or right)

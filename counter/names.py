@@ -78,6 +78,7 @@ class NameIndex:
         mentions = self._firm_mentions(words)
         if len(words) > _LOOSE_WORDS * 10 and loosely:
             return Match(None, self._ordered({fit.name.seat for mention in mentions for fit in mention.fits}))
+        mentions += filter(None, (_qualifier(mention, words) for mention in list(mentions)))
         used = {at for mention in mentions for at in range(mention.start, mention.end)}
         core = [at for at, word in enumerate(words) if word.folded not in FILLER and not word.folded.isdigit()]
         unknown = [at for at in core if at not in used]
@@ -206,6 +207,22 @@ def _words(text: str) -> list[_Word]:
     return words
 
 
+def _qualifier(mention: _Mention, words: list[_Word]) -> _Mention | None:
+    """An initial or a number after a name, where it picks out a longer one: «Вася П.», «Маску 4»."""
+    word = words[mention.end] if mention.end < len(words) else None
+    if word is None or word.listed or not (word.folded.isdigit() or len(word.folded) == 1):
+        return None
+    if word.folded in FILLER and not (word.written.isupper() and mention.end == len(words) - 1):
+        return None
+    fits = [
+        Fit(name, EXACT, frozenset([at]))
+        for name, fit in _by_name(mention.fits).items()
+        for at, own in enumerate(name.words)
+        if at not in fit.covers and (own == word.folded or (own.isalpha() and own[0] == word.folded))
+    ]
+    return _Mention(mention.end, mention.end + 1, fits) if fits else None
+
+
 def _by_name(fits: list[Fit]) -> dict[Name, Fit]:
     """Each name's closest fit. A shortening covers only the word that it begins."""
     ranked = sorted(fits, key=lambda fit: (fit.cost, len(fit.covers) if fit.cost >= SLIP else -len(fit.covers)))
@@ -224,8 +241,12 @@ def _credible(fits: list[Fit], words: list[_Word], at: int, core_words: int, men
         return fits
     before = words[at - 1].folded if at else ""
     beside = {fit.name for mention in mentions if at in (mention.end, mention.start - 1) for fit in mention.fits}
-    meant = words[at].written[0].isupper() or before in GOVERNING or before == "или"
+    meant = words[at].written[0].isupper() or before in GOVERNING or before == "или" or words[at].listed
     if mentions:
-        return [fit for fit in fits if fit.name in beside or (meant and fit.cost <= SLIP + 8)]
+        return [
+            fit
+            for fit in fits
+            if fit.name in beside or (meant and fit.cost <= (SLIP + 4 if core_words > 2 else SLIP + 8))
+        ]
     long_enough = len(words[at].folded) >= (3 if core_words == 2 else 5)
     return [fit for fit in fits if meant and long_enough and fit.cost <= SLIP + 4]

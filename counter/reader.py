@@ -4,29 +4,19 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from counter import withdrawal
 from counter.colours import Family, family
 from counter.flags import Flags, read_flags, without_flags
 from counter.names import Match, NameIndex
 from counter.spelling import fold, visible
-from counter.vocabulary import AGREEMENT, FILLER, VOTING
+from counter.vocabulary import AGREEMENT, FILLER, GOVERNING, VOTING
 from engine.values import Colour, Reading, Remark, Seat
 from scraper.values import Span
 
-_TAKING_BACK = r"(?:снима[юе]м?|снял[аи]?|снять|сниму|отзываю|отозвал[аи]?|убираю|убрал[аи]?|отменяю|забираю|аннулирую)"
-_BETWEEN = r"(?:\s+(?:я|свой|мой|пока|этот|прошлый|предыдущий|красный|синий|тогда))*\s+"
-_WITHDRAWAL = re.compile(
-    rf"(?<!не )\b(?:{_TAKING_BACK}{_BETWEEN}голос|голос{_BETWEEN}(?:{_TAKING_BACK}|снят|отозван|отменен)"
-    rf"|голос(?= (?:с|со|против|за) [^.,!?\n]{{1,40}} {_TAKING_BACK})"
-    r"|(?:снимаю|отзываю)(?=\s*(?:$|[.,!)\n]|с |со ))|снятие голоса|отмена голоса|анвоут|unvote)\b",
-    re.IGNORECASE,
-)
-_WITHDRAWAL_HINT = re.compile(r"голоса?\b|снимаю|отзываю|анвоут|unvote")
-_NEW_VOTE = re.compile(
-    r"[.,!?;:\n—–]| - |\b(?:голосую|ставлю|отдаю|перевожу|переношу|меняю|теперь|на)\b", re.IGNORECASE
-)
 _SENTENCE = re.compile(r"[^.!?…\n]+[.!?…]*")
 _WORD = re.compile(r"[^\W_]+")
 _VOTING = re.compile(rf"(?<!не )\b(?:{'|'.join(sorted(VOTING))})\b")
+_ADDRESS = re.compile(r"(?i)\b(?:ты|теб[яе]|тобой|тво[йяеи]|спасибо)\b")
 _MOST_TEXTS = 30  # a post in more coloured pieces than this is decoration, and the host's to judge
 
 
@@ -54,7 +44,7 @@ class PostReader:
         coloured = [run for run in runs if run.family in counting and not run.spoiler]
         if len(coloured) > _MOST_TEXTS:
             return _unclear("several", [self._names.mentioned(text)], read_flags(text))
-        withdrawals = _withdrawals(text)
+        withdrawals = withdrawal.withdrawals(text)
         return self._coloured(text, coloured, withdrawals) or self._uncoloured(text, runs, withdrawals)
 
     def _match(self, text: str) -> Match:
@@ -67,8 +57,12 @@ class PostReader:
         nameless: list[tuple[_Run, Match]] = []
         for run in runs:
             own = text[run.start : run.end]
-            rest = without_flags(_WITHDRAWAL.sub(" ", own) if withdrawals else own)
+            rest = without_flags(withdrawal.without_verbs(own) if withdrawals else own)
             match = self._match(rest)
+            # The word that sets the name's case may stand outside the colour: «против [red]Александра».
+            before = text[max(0, run.start - 12) : run.start].lower().split()[-1:]
+            if match and before and before[0] in GOVERNING and (governed := self._match(f"{before[0]} {rest}")).named:
+                match = governed
             if match.named:
                 named.append((run, match))
             elif rest == own or not _only(rest, FILLER | AGREEMENT | {"без"}):
@@ -101,13 +95,17 @@ class PostReader:
         """Whether this name is the one that the vote is taken from."""
         for start, end in withdrawals:
             if start >= run.end:  # «Лиса — снимаю голос»
-                if not self._names.mentioned(_clause_after(text, end)).named:
+                if not self._names.mentioned(withdrawal.clause_after(text, end)).named:
                     return True
-            elif end >= run.start:  # both are in one coloured text
-                new = _NEW_VOTE.search(text, end, run.end)
+            elif end >= run.end:  # «Голос с Лисы снят»
+                return True
+            elif end > run.start:  # both are in one coloured text
+                new = withdrawal.NEW_VOTE.search(text, end, run.end)
                 if not (new and self._match(without_flags(text[new.start() : run.end])).named):
                     return True
-            elif not _NEW_VOTE.search(text, end, run.start) or _only(text[end : run.start], {"с", "со"}, empty=False):
+            elif not withdrawal.NEW_VOTE.search(text, end, run.start) or _only(
+                text[end : run.start], {"с", "со"}, empty=False
+            ):
                 return True
         return False
 
@@ -121,7 +119,7 @@ class PostReader:
                 return _unclear("spoiler" if run.spoiler else "other_colour", [match], flags, hinted)
         rest = text
         for start, end in withdrawals:
-            end += len(_clause_after(text, end))
+            end += len(withdrawal.clause_after(text, end))
             rest = rest[:start] + "." * (end - start) + rest[end:]
         if found := self._vote_like(rest):
             (start, end), match, plain = found[0]
@@ -149,13 +147,25 @@ class PostReader:
                 match = self._match(words.strip())
             if match.named and (match.bare or voting):
                 negated = "не" in each
-                plain = "?" not in words and not negated and (match.bare or "голосую" in each)
+                plain = "?" not in words and not negated and self._is_plain(text, sentence, match, bool(voting))
+                if not voting and _ADDRESS.search(text, sentence.end(), sentence.end() + 40):
+                    continue  # «Банан! Ты где пропал?»
                 # «Я не про Банана», «А Банан?»: with no voting word, only a name by itself looks like a vote.
                 if voting or not (negated or "?" in words) or len(each) == 1:
                     found.append((sentence.span(), match, plain))
             elif voting and voting[0] == "голосую" and match.candidates:
                 found.append((sentence.span(), match, False))
         return found
+
+    def _is_plain(self, text: str, sentence: re.Match[str], match: Match, voting: bool) -> bool:
+        """A name on a line of its own, or one that «голосую» governs: not «голосую вместе с Бананом»."""
+        if not voting:
+            line = text[text.rfind("\n", 0, sentence.start()) + 1 :].partition("\n")[0]
+            return self._names.mentioned(without_flags(line)).bare or sentence[0].strip() == line.strip()
+        governed = re.search(r"(?i)\bголосую\b([^,;]*)", without_flags(sentence[0]))
+        clause = governed[1] if governed else without_flags(sentence[0])
+        alongside = not {"с", "со", "так"}.isdisjoint(_WORD.findall(clause.lower()))
+        return not alongside and (match.bare or (governed is not None and self._names.mentioned(clause).bare))
 
 
 def _runs(spans: Sequence[Span]) -> tuple[str, list[_Run]]:
@@ -172,21 +182,9 @@ def _runs(spans: Sequence[Span]) -> tuple[str, list[_Run]]:
     return text, runs
 
 
-def _withdrawals(text: str) -> list[tuple[int, int]]:
-    # The full pattern is slow, and few posts have even a part of it.
-    if not _WITHDRAWAL_HINT.search(text.lower()):
-        return []
-    return [found.span() for found in _WITHDRAWAL.finditer(text)][:_MOST_TEXTS]
-
-
 def _only(text: str, allowed: frozenset[str] | set[str], *, empty: bool = True) -> bool:
     words = [fold(word) for word in _WORD.findall(text)]
     return allowed.issuperset(words) and (empty or bool(words))
-
-
-def _clause_after(text: str, position: int) -> str:
-    end = _NEW_VOTE.search(text, position)
-    return text[position : end.start() if end else None]
 
 
 def _vote(seat: Seat | None, colour: Colour, flags: Flags) -> Reading:

@@ -6,9 +6,10 @@ from counter.flags import read_flags, without_flags
 from counter.names import NameIndex
 from engine.values import Colour, Reading
 
-_VERB = re.compile(r"\b(?:голосует|проголосовала?)\b", re.IGNORECASE)
+_VERB = re.compile(r"\b(?:голосу[ею]т|проголосовала?|отда(?:ла?|[её]т) (?:свой )?голос)\b", re.IGNORECASE)
 _COLOUR = re.compile(r"\b(?:(красным)|синим)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\b(?:по\s+)?(?:смс|sms|телефону|звонком|звонок)\b|\d\d?[:.]\d\d(?::\d\d)?", re.IGNORECASE)
+_PLAIN_PREFACE = re.compile(r"(?i)\b(?:голос|получен|принят|оглашаю|внимание|через|ведущего|в|лс|от|игрока)\b")
 _NEXT_STATEMENT = re.compile(r"(?<=красным)[,;.] |(?<=синим)[,;.] ", re.IGNORECASE)
 
 
@@ -29,7 +30,8 @@ def _relay(line: str, names: NameIndex, colour_required: bool) -> Reading | None
     line = _ASIDE.sub(lambda aside: " " * len(aside[0]), line)
     before, after = line[: verb.start()], line[verb.end() :]
     shade = _COLOUR.search(after)
-    voter = names.match(re.split(r"[:!] ", before)[-1])
+    *preamble, subject = re.split(r"[:!] ", before)
+    voter = names.match(subject)
     target = names.match(without_flags(_COLOUR.sub(" ", after)))
     if re.search(r"\bне\s*$", before) or not (
         (voter.named and target.named) or (shade and (voter.named or target.named))
@@ -37,7 +39,11 @@ def _relay(line: str, names: NameIndex, colour_required: bool) -> Reading | None
         return None
     colour: Colour | None = "red" if not colour_required or (shade and shade[1]) else "blue" if shade else None
     flags = read_flags(after, [(0, shade.end() if shade else len(after))])
-    example = re.search(r"(?i)\b(?:например|пример|образец|если)\b", before)
-    if voter and target and colour and voter.bare and target.bare and not example and "?" not in after:
+    # «Не засчитано: …», «… красным, нет, синим»: anything but the plain form is the host's to explain.
+    hedged = (
+        re.search(r"(?i)\b(?:нет|не(?! досрочно| окончательно)|или)\b|\?", after) or len(_COLOUR.findall(after)) > 1
+    )
+    prefaced = re.search(r"[^\W\d_]", _PLAIN_PREFACE.sub("", " ".join(preamble)))
+    if voter and target and colour and voter.bare and target.bare and not (hedged or prefaced):
         return Reading("vote", target.seat, colour, flags.early, flags.final, voter=voter.seat)
     return Reading("unclear", None, colour, flags.early, flags.final, target.candidates, "relay", voter=voter.seat)

@@ -84,3 +84,18 @@ def test_work_on_a_huge_text_is_bounded(monkeypatch):
     text = " ".join(f"слово{chr(1072 + at % 32)}{chr(1072 + at // 32 % 32)}" for at in range(8000)) + " Кощей"
     match = INDEX.match(text)
     assert (match.seat, match.candidates, calls) == (None, ("Кощей",), [])
+
+
+@pytest.mark.parametrize(
+    ("text", "seat"),
+    [
+        ("Вася П.", "Вася Пупкин"),
+        ("Вася", "Вася"),
+        ("Кот Л.", "Кот Леопольд"),
+        ("Маску 4", "Маска 4"),
+        ("Алекса 77", "Alex77"),
+    ],
+)
+def test_an_initial_or_a_number_tells_names_apart(text, seat):
+    names = ["Кот Леопольд", "Кот Матроскин", "Вася", "Вася Пупкин", "Маска 3", "Маска 4", "Alex", "Alex77"]
+    assert NameIndex({name: [name] for name in names}, living=names[1:]).match(text).seat == seat
