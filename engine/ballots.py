@@ -31,7 +31,9 @@ def early_counts(state: State) -> bool:
 
 def collect(state: State, messages: Sequence[Message]) -> list[Ballot]:
     day = state.phase
-    rulings = {ruling.post_id: ruling for ruling in day.of(Ruled)}
+    rulings: dict[str, list[Ruled]] = {}
+    for ruling in day.of(Ruled):
+        rulings.setdefault(ruling.post_id, []).append(ruling)
     texted = day.of(SmsVoted)
     announced: set[int] = set()
     seats: dict[str, Seat | None] = {}
@@ -42,39 +44,46 @@ def collect(state: State, messages: Sequence[Message]) -> list[Ballot]:
         if author and (moved or author not in seats):
             seats[author] = state.seat_of(author, time)
         seat = seats[author] if author else None
-        ruling = rulings.get(message.id)
-        choice = Choice(message.versions[-1]) if ruling or untouched(message) else _choose(state, messages, position)
-        readings = choice.version.readings
-        if ruling and ruling.vote:
-            voter = ruling.voter or seat
-            # A ruling on one line of a host's post leaves the lines about other players as they are.
-            others = [each for each in readings if message.by_host and each.kind == "vote" and each.voter != voter]
-            readings = (replace(as_reading(ruling.vote), voter=voter), *others)
-        for reading in readings or (Reading(),):
-            outcome = Outcome(message.id, message.shown_author, reading.voter or seat, time, message.link, reading)
-            doubt = "" if ruling else choice.doubt
-            if reading.kind not in ("none", "withdrawal") and not ruling and not choice.void:
-                doubt = doubt or _time_doubt(message, state) or (reading.why if reading.kind == "unclear" else "")
-            if ruling:
-                outcome.note = "ruled" if ruling.vote else "ruled_out"
-                ballots.append(Ballot(outcome))
-            elif message.by_host and (entered := _entered_as_sms(reading, message, texted)):
+        ruled = rulings.get(message.id)
+        choice = Choice(message.versions[-1]) if ruled or untouched(message) else _choose(state, messages, position)
+        lines = [(reading, "") for reading in choice.version.readings or (Reading(),)]
+        for ruling in ruled or ():
+            lines = _after_ruling(lines, ruling, message.by_host)
+        for reading, note in lines:
+            outcome = Outcome(
+                message.id, message.shown_author, reading.voter or seat, time, message.link, reading, note=note
+            )
+            doubt = "" if note else choice.doubt
+            if reading.kind not in ("none", "withdrawal") and not note and not choice.void:
+                doubt = doubt or _time_doubt(message, state) or reading.why
+            if note or not message.by_host:
+                ballots.append(Ballot(outcome, choice.void, doubt))
+            elif entered := _entered_as_sms(reading, message, texted):
                 fresh = next((number for number in entered if number not in announced), None)
                 announced.add(entered[0] if fresh is None else fresh)
                 outcome.note = "announcement"
                 ballots.append(Ballot(outcome, repeats_sms=fresh is None))
-            elif message.by_host and choice.void:
-                ballots.append(Ballot(outcome, doubt="host_edit"))
-            elif message.by_host and doubt and outcome.voter is None:
-                ballots.append(Ballot(outcome, doubt="relay"))
             else:
-                ballots.append(Ballot(outcome, choice.void, doubt))
+                doubt = "host_edit" if choice.void else "relay" if doubt and outcome.voter is None else doubt
+                ballots.append(Ballot(outcome, doubt=doubt))
     for number, sms in enumerate(texted, 1):
         name = state.holder(sms.voter, sms.received).name
         ballots.append(
             Ballot(Outcome(f"sms-{number}", name, sms.voter, sms.received, "", as_reading(sms.vote), note="sms"))
         )
     return sorted(ballots, key=lambda ballot: ballot.outcome.time)
+
+
+def _after_ruling(lines: list[tuple[Reading, str]], ruling: Ruled, by_host: bool) -> list[tuple[Reading, str]]:
+    """A host's post may relay several votes, and a ruling settles one line of it and leaves the others."""
+    unclear = [at for at, (reading, note) in enumerate(lines) if reading.kind == "unclear" and not note]
+    if ruling.vote is None:
+        dropped = unclear[-1:] if by_host and unclear else range(len(lines))
+        return [(reading, "ruled_out" if at in dropped else note) for at, (reading, note) in enumerate(lines)]
+    own = [at for at, (reading, _) in enumerate(lines) if not by_host or reading.voter == ruling.voter]
+    settled = own or [at for at in unclear if lines[at][0].voter is None][-1:]
+    ruled = replace(as_reading(ruling.vote), voter=ruling.voter), "ruled"
+    return [*(line for at, line in enumerate(lines) if at not in settled), ruled]
 
 
 def _choose(state: State, messages: Sequence[Message], position: int) -> Choice:
@@ -89,8 +98,10 @@ def _choose(state: State, messages: Sequence[Message], position: int) -> Choice:
             return False
         later = (each for each in messages[position + 1 :] if each.author == message.author)
         following = (own for each in later if each.posted.earliest <= edited_by for own in each.versions[0].readings)
-        flag = next((own for own in following if own.kind in ("vote", "flag")), None)
-        return is_lock(reading) or (flag is not None and flag.kind == "flag" and is_lock(flag))
+        seat = state.seat_of(message.author or "", message.posted.earliest)
+        valid = (own for own in following if own.kind == "flag" or (own.target in state.living and own.target != seat))
+        flag = next((own for own in valid if own.kind == "vote" or is_lock(own)), None)
+        return is_lock(reading) or (flag is not None and flag.kind == "flag")
 
     return choose(message, state.phase.deadline, state.rules, locks)
 

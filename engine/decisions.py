@@ -7,6 +7,7 @@ from typing import Literal
 from engine import events
 from engine.accounts import account_key
 from engine.day import shown_on_death, tally
+from engine.deadlines import day_deadline
 from engine.results import Tally
 from engine.state import State, fold
 from engine.values import Gender, Message, Refusal, Seat, Vote
@@ -16,13 +17,25 @@ def supposing(state: State, event: events.Event) -> State:
     return fold(state.setup, [*state.history(events.Event), event])
 
 
-def open_day(state: State, now: datetime, number: int | None, opened: datetime | None) -> events.DayOpened:
+def undone_opening(state: State, journal: Sequence[events.Event], now: datetime) -> datetime | None:
+    """When this day was opened before, if that was undone: the players have been voting since then."""
+    openings = [event.opened for event in journal if isinstance(event, events.DayOpened | events.NightClosed)]
+    if not openings or openings[-1] < state.phase.began:
+        return None
+    same_day = day_deadline(openings[-1], state.setup) == day_deadline(now, state.setup)
+    return openings[-1] if same_day or openings[-1] >= state.phase.deadline else None
+
+
+def check_opening(state: State, opened: datetime) -> datetime:
+    if len(state.phases) > 1 and opened < state.phase.began:
+        raise Refusal("opens_too_soon", time=state.phase.began)
+    return opened
+
+
+def open_day(state: State, now: datetime, number: int | None, opened: datetime) -> events.DayOpened:
     state.require("night")
     if number is not None and number < state.phase.number:
         raise Refusal("day_number", least=state.phase.number)
-    opened = opened or now
-    if len(state.phases) > 1 and opened < state.phase.began:
-        raise Refusal("opens_too_soon", time=state.phase.began)
     return events.DayOpened(now, number or state.phase.number, opened)
 
 

@@ -39,6 +39,7 @@ class DayClosed(Event):
 class NightClosed(Event):
     morning: Morning
     setup: Setup
+    opened: datetime  # the day that follows
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,8 @@ def resolve(state: State, seed: str, supplied: Mapping[str, bool]) -> Morning:
     revealed = {seat: state.cards[seat] for seat in shown - state.revealed.keys() if seat in state.cards}
     by_hand = {event.seat: event.revealed for event in state.phase.of(Removed) if event.cause == "killed"}
     revealed |= {seat: card for seat, card in by_hand.items() if card}
-    sent = {action.actor for action in state.actions}
+    # By role: a successor is not to blame when his boss had moved and was then removed.
+    sent = {scene.role(action.actor) for action in state.actions}
     return Morning(
         night=scene.number,
         actions=[standing[role] for role in ORDER if role in standing],
@@ -47,7 +48,7 @@ def resolve(state: State, seed: str, supplied: Mapping[str, bool]) -> Morning:
         evidence=scene.evidence,
         results=scene.results,
         boss_named=scene.boss_named,
-        idle=[seat for seat in scene.living if seat in actors(scene).values() and seat not in sent],
+        idle=[seat for seat in scene.living if seat in actors(scene).values() and scene.role(seat) not in sent],
         rolls=scene.rolls,
         supplied={name: value for name, value in supplied.items() if name in scene.rolls},
         memory=scene.next,

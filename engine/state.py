@@ -173,7 +173,7 @@ class State:
             self.revealed[morning.exposed_doctor] = Card("doctor")
         self.silences = dict(morning.silences)
         self.idle_nights.update(morning.idle)
-        self._dawn(morning.night, event.at, morning.memory)
+        self._dawn(morning.night, event.opened, morning.memory)
 
     def _close_day(self, event: events.DayClosed) -> None:
         tally = event.tally

@@ -44,7 +44,8 @@ def find_zone(name: str) -> ZoneInfo | None:
 
 
 def zone_hint(name: str) -> str:
-    nearest = get_close_matches(name.title(), available_timezones(), 1, 0.5)
+    cities = [zone for zone in available_timezones() if "GMT" not in zone]  # Etc/GMT+3 is three hours behind UTC
+    nearest = [] if re.search(r"\d", name) else get_close_matches(name.title(), cities, 1, 0.5)
     return say("errors.config.nearest", key=nearest[0]) if nearest else ""
 
 
@@ -83,6 +84,14 @@ def past_time(text: str | None, zone: tzinfo, now: datetime) -> datetime:
     if moment > now:
         raise BadInput("call.future_time", time=moment.astimezone(zone))
     return moment
+
+
+def new_deadline(text: str, zone: tzinfo, old: datetime, now: datetime) -> datetime:
+    """A bare time is the one nearest to the old deadline that is still ahead."""
+    if re.fullmatch(r"\s*\d\d?\.(0[1-9]|1[0-2])\s*", text):
+        raise BadInput("call.time_or_date", text=text)
+    moment = typed_time(text, zone, old)
+    return typed_time(text, zone, now + timedelta(hours=12)) if moment <= now else moment
 
 
 def _iso(text: str, zone: tzinfo) -> datetime | None:

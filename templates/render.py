@@ -17,7 +17,7 @@ from templates.views import Person, View
 
 _FOLDERS = ("posts", "letters")
 # A name or a reason must not turn a post into a host's vote line (R9).
-_VOTE_VERB = re.compile(r"(?i)(голосу|проголосова)(?=ет\b|ла?\b)")
+_VOTE_VERB = re.compile(r"(?i)(голосу(?=[ею]т\b)|проголосова(?=ла?\b)|отда(?=(?:ла?|[её]т) (?:свой )?голос))")
 
 
 class TemplateFault(Exception):
@@ -31,11 +31,21 @@ def built_in() -> dict[str, str]:
     return {file.name: folder for folder in _FOLDERS for file in files("templates").joinpath(folder).iterdir()}
 
 
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset({"*", "**"})
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        """A stray zero in `"-" * 40` must not take all the memory."""
+        if any(isinstance(side, int) and abs(side) > (10_000 if operator == "*" else 100) for side in (left, right)):
+            raise SecurityError(operator)
+        return super().call_binop(context, operator, left, right)
+
+
 class Renderer:
     def __init__(self, overrides: Mapping[str, str] | None = None) -> None:
         """`overrides` holds a host's templates by file name."""
         self._overrides = overrides or {}
-        self._jinja = ImmutableSandboxedEnvironment(
+        self._jinja = _Sandbox(
             loader=FunctionLoader(self._source), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
         )
         helpers = (russian.plural, russian.signed, russian.clock, russian.when, russian.listed, russian.upper_first)

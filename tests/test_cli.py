@@ -55,7 +55,7 @@ def test_a_failure_has_its_status_and_a_message(table, arguments, status):
 
 
 def test_output_is_utf8_whatever_the_consoles_code_page(table):
-    assert "−1" in table.run("--game", ".", "open-day", env={"PYTHONIOENCODING": "cp1251"})[1]
+    assert "• Красный голос" in table.run("--game", ".", "open-day", env={"PYTHONIOENCODING": "cp866"})[1]
 
 
 def test_posts_needs_no_game_and_a_long_read_shows_progress(table):

@@ -164,3 +164,22 @@ def test_a_time_too_coarse_for_the_deadline_is_a_question(table):
     table.settings["forum"] = {"vote_thread": "page.html", "selectors": selectors}
     table.save()
     assert table.open_day().at("2 23:10").count()["posts"]["1"]["note"] == "coarse_time"
+
+
+def test_each_unclear_line_of_a_hosts_post_gets_its_own_ruling(table):
+    lines = "Емеля голосует круглого красным", "Буратино голосует замарашку красным", "Колобок голосует Емелю синим"
+    post = str(table.open_day().post(HOST, "\n".join(lines)).id)
+    table.do(rulings.rule, post, voter="Емеля", target="Колобок", colour="red")
+    assert table.count()["questions"] == [post]
+    table.do(rulings.rule, post, target="Золушка", colour="red")
+    count = table.count()
+    assert ({voter: vote["target"] for voter, vote in count["votes"].items()}, count["questions"]) == (
+        {"Емеля": "Колобок", "Буратино": "Золушка", "Колобок": "Емеля"},
+        [],
+    )
+
+
+def test_a_new_deadline_is_never_a_time_that_has_passed_or_could_be_a_date(table):
+    assert table.open_day().refusal(rulings.extend, "03.05") == "call.time_or_date"
+    table.at("2 21:50").do(rulings.extend, "12:00")
+    assert table.status()["deadline"] == "2026-05-03T12:00:00+03:00"

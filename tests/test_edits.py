@@ -36,7 +36,7 @@ def test_what_an_edit_does(make_table, mode, read_first, edited_at, marked, new,
     assert [vote["target"] for vote in table.count()["votes"].values()] == ["Колобок"] * (outcome == "counted")
 
 
-@pytest.mark.parametrize("posts", [[f"{VOTE} досрочно"], [VOTE, "досрочно"]])
+@pytest.mark.parametrize("posts", [[f"{VOTE} досрочно"], [VOTE, "досрочно"], [VOTE, "[red]Емеля[/red]", "досрочно"]])
 def test_an_edit_does_not_unlock_a_vote(table, posts):
     table.open_day(3)
     first, *_ = (table.post("Емеля", words) for words in posts)

@@ -100,6 +100,16 @@ def test_a_roster_as_hosts_paste_it():
     assert len(skipped) == 3
 
 
+def test_notes_and_other_lists_are_not_players():
+    text = "1.007\n2. Холмс убит во вторую ночь\n3. Ватсон - мирный, убит\n4. Ирэн (мафия, казнена)\n"
+    entries, _ = parse_roster(
+        text + "5. [img]https://forum.example/a.png[/img] Мориарти\n22.00 - суд\nЗапасные:\n1. Лестрейд"
+    )
+    assert [(entry.name, entry.eliminated is None) for entry in entries] == [
+        ("007", True), ("Холмс", False), ("Ватсон", False), ("Ирэн", False), ("Мориарти", True),
+    ]  # fmt: skip
+
+
 def test_a_plain_list_keeps_numbers_that_are_part_of_names():
     assert [entry.name for entry in parse_roster("50 Cent\nАгент 007\n2Pac")[0]] == ["50 Cent", "Агент 007", "2Pac"]
 
@@ -121,6 +131,7 @@ def test_a_hosts_template_replaces_the_built_in_one(table):
         ("{{ scores }}", "undefined"),
         ("{{ title.__class__.__mro__ }}", "forbidden"),
         ("{{ 1 / 0 }}", "failed"),
+        ("{{ '-' * 10000000 }}", "forbidden"),
         ('{% include "../game.toml" %}', "no_include"),
     ],
 )

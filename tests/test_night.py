@@ -152,6 +152,8 @@ def first(export, kind):
         (lambda export: export["vote_thread"][1]["post"]["spans"][0].update(text="Банан"), "День 1"),
         (lambda export: first(export, "NightClosed")["morning"].update(dead=["Банан"]), "Ночь 1"),
         (lambda export: first(export, "NightClosed")["morning"].update(rolls={"girl_silence": True}), "girl_silence"),
+        (lambda export: export.update(journal=export["journal"][:1]), "day-1-verdict"),
+        (lambda export: first(export, "DayClosed").update(at="2026-04-07T22:02:00"), "DayClosed"),
         (lambda export: first(export, "Dealt")["cards"].update(Лама={"role": "civilian"}), "Раздача"),
     ],
 )
@@ -163,3 +165,16 @@ def test_verify_names_what_was_tampered_with(demo, tmp_path, tamper, named):
     (tmp_path / "game.json").write_text(json.dumps(export), "utf-8")
     with pytest.raises(Refused, match=named):
         recount.verify(tmp_path / "game.json")
+
+
+def test_redoing_a_night_keeps_the_votes_cast_since_its_first_close(town):
+    town.close_night()
+    town.at("2 11:00").votes(Емеля="Кощей")
+    town.do(rulings.undo)
+    town.act("Добрыня", "check", "Кощей", at="22:20")
+    town.close_night()
+    assert (list(town.count()["votes"]), town.status()["deadline"]) == (["Емеля"], "2026-05-02T22:00:00+03:00")
+
+
+def test_an_export_never_overwrites_the_games_own_files(town):
+    assert town.refusal(recount.export, town.folder / "game.toml") == "call.export_name"

@@ -184,7 +184,7 @@ def test_nights_with_one_public_outcome_read_alike(make_table):
             moves = [events.Acted(table.now, move) for move in random_moves(game.state(), dice, table.now)]
             state = fold(game.setup, moves)
             morning = resolve(state, str(dice.random()), {})
-            state.apply(events.NightClosed(table.now, morning, game.setup))
+            state.apply(events.NightClosed(table.now, morning, game.setup, table.now))
             public = repr(
                 (morning.dead, list(morning.silences), morning.revealed, morning.exposed_doctor, morning.evidence)
             )

@@ -1,7 +1,7 @@
 """Opening, counting and closing a day."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from hashlib import sha256
 
 from engine import decisions, events
@@ -41,10 +41,18 @@ def current(game: Game, state: State | None = None) -> Day:
     return Day(state, messages, result, facts.notices(game, state, result))
 
 
+def opening_time(game: Game, state: State, at: str | None) -> datetime:
+    state.require("night")
+    if not at and (earlier := decisions.undone_opening(state, game.journal(), game.now())):
+        game.warn("reopened", time=earlier)
+        return earlier
+    return decisions.check_opening(state, past_time(at, game.zone, game.now()))
+
+
 def open_day(game: Game, *, number: int | None = None, at: str | None = None, confirmed: bool = False) -> Result:
     with game.deciding() as decision:
         state = decision.state
-        event = decisions.open_day(state, decision.now, number, past_time(at, game.zone, decision.now))
+        event = decisions.open_day(state, decision.now, number, opening_time(game, state, at))
         if (state.actions or state.memory.infected in state.living) and not confirmed:
             raise NeedsConfirmation("ask.unresolved_night")
         decision.record(event)
@@ -52,11 +60,12 @@ def open_day(game: Game, *, number: int | None = None, at: str | None = None, co
     return decision.result
 
 
-def count(game: Game, *, offline: bool = False) -> tuple[Result, Day | None]:
+def count(game: Game, *, offline: bool = False) -> tuple[Result, Day]:
     """At night, the verdict of the day before, as it was frozen."""
     state = game.state()
     if (state.phase.kind == "night" or state.finished) and state.history(events.DayClosed):
-        return _frozen(game, state), None
+        closed = state.history(events.DayClosed)[-1].tally
+        return _frozen(game, state, closed), Day(state, [], closed, closed.notices)
     state.require("day")
     if not offline:
         forum.refresh(game, "vote", careful=game.now() >= state.phase.deadline)
@@ -181,7 +190,6 @@ def _require_read_past(game: Game, state: State) -> None:
     )
 
 
-def _frozen(game: Game, state: State) -> Result:
-    closed = state.history(events.DayClosed)[-1].tally
+def _frozen(game: Game, state: State, closed: Tally) -> Result:
     post = next(text.body for text in reversed(game.texts()) if text.name == f"day-{closed.day}-verdict")
     return game.result(post, game.say("note.frozen", day=closed.day), **Report(game, state).day(closed, closed.notices))

@@ -13,6 +13,7 @@ from engine.results import Action, Verb
 from engine.scene import Scene
 from engine.state import State
 from engine.values import Refusal, Role, Seat
+from mafiahost.cases.day import opening_time
 from mafiahost.cases.players import warn_of_lapses
 from mafiahost.clock import past_time
 from mafiahost.errors import BadInput, NeedsConfirmation
@@ -119,19 +120,17 @@ def _understood(state: State, actor: Seat, words: Sequence[str], received: datet
         side = " ".join(words[1:]).lower()
         return Action(actor, verb, received, against=read_action(f"лечу от {side}", names).role or side)
     if verb:
-        # «Кот Базилио» without quotes is one target, not two.
-        whole = names.match(" ".join(words[1:]))
-        joined = whole.seat and len({names.match(word).seat for word in words[1:]} - {None}) <= 1 and whole.bare
-        pieces = (
-            [" ".join(words[1:])]
-            if joined
-            else [piece for word in words[1:] for piece, _ in split_names(word, names) or [(word, None)]]
-        )
-        return Action(actor, verb, received, tuple(find_seat(state, piece, now) for piece in pieces))
+        # A quoted name is one target; loose words are sorted into names.
+        given = words[1:] if any(" " in word for word in words[1:]) else [" ".join(words[1:])]
+        pieces = [piece for each in filter(None, given) for piece, _ in split_names(each, names) or [(each, None)]]
+        seats = (actor if read_action(piece, names).on_self else find_seat(state, piece, now) for piece in pieces)
+        return Action(actor, verb, received, tuple(seats))
     request = read_action(text, names)
     if len(request.verbs) != 1:
         raise BadInput("call.action_words", text=text, verbs=VERBS)
     verb = cast("Verb", request.verbs[0])
+    if verb == "intimidate" and Scene(state).role(actor) == "putana":
+        verb = "silence"  # both say «глушу»
     if verb in ("bribe", "pass", "heal-from"):
         return Action(actor, verb, received, against=request.role)
     targets = [actor] * request.on_self
@@ -143,9 +142,11 @@ def _understood(state: State, actor: Seat, words: Sequence[str], received: datet
     return Action(actor, verb, received, tuple(targets))
 
 
-def close_night(game: Game, rolls: Mapping[str, bool], *, confirmed: bool = False, dry_run: bool = False) -> Result:
+def close_night(
+    game: Game, rolls: Mapping[str, bool], *, at: str | None = None, confirmed: bool = False, dry_run: bool = False
+) -> Result:
     if dry_run:
-        return _preview(game, rolls)
+        return _preview(game, rolls, at)
     with game.deciding() as decision:
         state, now = decision.state, decision.now
         night = resolve(state, game.seed, rolls)
@@ -153,7 +154,7 @@ def close_night(game: Game, rolls: Mapping[str, bool], *, confirmed: bool = Fals
         if waiting and now < state.phase.deadline and not confirmed:
             raise NeedsConfirmation("ask.yet_to_act", names=[state.name(seat) for seat in waiting])
         warn_of_lapses(game, state)
-        decision.record(events.NightClosed(now, night, state.setup))
+        decision.record(events.NightClosed(now, night, state.setup, opening_time(game, state, at)))
         decision.publish("morning", views.morning(game, state, night), f"night-{night.night}-morning")
         for letter in letters.answers(game, state, night):
             decision.write_letter(letter)
@@ -168,11 +169,13 @@ def close_night(game: Game, rolls: Mapping[str, bool], *, confirmed: bool = Fals
     return decision.result
 
 
-def _preview(game: Game, rolls: Mapping[str, bool]) -> Result:
+def _preview(game: Game, rolls: Mapping[str, bool], at: str | None) -> Result:
     state = game.state()
     night = resolve(state, game.seed, rolls)
     warn_of_lapses(game, state)
-    after = decisions.supposing(state, events.NightClosed(game.now(), night, state.setup))
+    after = decisions.supposing(
+        state, events.NightClosed(game.now(), night, state.setup, opening_time(game, state, at))
+    )
     result = game.result(
         game.render(views.morning(game, after, night)), game.say("note.preview"), **Report(game, after).night(night)
     )

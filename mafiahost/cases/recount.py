@@ -37,6 +37,7 @@ _MORNING = (
     "results",
     "boss_named",
     "memory",
+    "idle",
 )
 
 
@@ -77,6 +78,8 @@ def export(game: Game, path: Path | None = None) -> Result:
             ],
         )
     path = path or game.folder / "out" / "private" / "game.json"
+    if path.suffix.lower() != ".json":  # a slip of the hand must not overwrite game.toml
+        raise BadInput("call.export_name", file=path)
     written = journal.adapter(_Export).dump_python(whole, mode="json")
     written |= {key: _with_names(getattr(whole, key)) for key in ("vote_thread", "game_thread")}
     save(path, json.dumps(written, ensure_ascii=False, indent=1, default=datetime.isoformat))
@@ -92,8 +95,11 @@ def verify(path: Path) -> Result:
     for position, event in enumerate(standing):
         try:
             differences += _differences(whole, standing, position)
-        except (Refusal, KeyError, ValueError, AssertionError):
+        except (Refusal, LookupError, ValueError, TypeError, AssertionError):
             differences.append(say("host.verify.broken", number=position + 1, kind=type(event).__name__))
+    closed = {f"day-{event.tally.day}-verdict" for event in standing if isinstance(event, events.DayClosed)}
+    published = {name for text in whole.texts if (name := text.get("name", "")).endswith("-verdict")}
+    differences += [say("host.verify.unmatched", name=name) for name in sorted(closed ^ published)]
     if differences:
         raise Refused("rule.recount", lines="\n".join(differences))
     nights = [event.morning for event in standing if isinstance(event, events.NightClosed)]
@@ -150,7 +156,9 @@ def _day_differences(whole: _Export, state: State, event: events.DayClosed) -> I
     again = tally(
         state, interpret.messages(state, sightings, accounts, event.at), closed_early=event.at < state.phase.deadline
     )
-    different = [name for name in (*_VERDICT, "deadline") if getattr(again, name) != getattr(event.tally, name)]
+    different = [
+        name for name in (*_VERDICT, "deadline", "closed_early") if getattr(again, name) != getattr(event.tally, name)
+    ]
     if different := different + ["votes"] * (ballots(again) != ballots(event.tally)):
         yield say("host.verify.day", number=event.tally.day, what=different)
 

@@ -6,7 +6,7 @@ from engine.results import Outcome
 from engine.state import State
 from engine.values import Colour, Refusal, Seat, Vote
 from mafiahost.cases import day
-from mafiahost.clock import past_time, typed_time
+from mafiahost.clock import new_deadline, past_time
 from mafiahost.errors import BadInput
 from mafiahost.files import one_line
 from mafiahost.game import facts, forum, narration, views
@@ -95,7 +95,7 @@ def pardon(game: Game, player: str) -> Result:
 def extend(game: Game, time: str) -> Result:
     with game.deciding() as decision:
         phase = decision.state.phase
-        deadline = typed_time(time, game.zone, phase.deadline)
+        deadline = new_deadline(time, game.zone, phase.deadline, decision.now)
         decision.record(decisions.extend(decision.state, decision.now, deadline))
         view = Announcement(game.config.title, f"extended_{phase.kind}", deadline=deadline.astimezone(game.zone))
         decision.publish("announcement", view)

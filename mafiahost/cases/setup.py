@@ -1,5 +1,6 @@
 """Before the game: looking at a thread, making the folder, logging in, changing settings."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -72,7 +73,7 @@ def posts(folder: Path, source: str, around: Surroundings, *, timezone: str = ""
     thread = forum.fetch(folder, where, source, options, around, whole=False)
     result = Result(data={"engine": thread.engine, "posts": [post_report(post, zone) for post in thread.posts]})
     result.notes.append(say("host.note.posts", engine=thread.engine, count=len(thread.posts), pages=thread.pages))
-    result.warnings += forum.cautions_of(thread)
+    result.warnings += forum.cautions_of(thread, every=True)
     if not (timezone or settings or thread.cautions) and any(post.posted.slack for post in thread.posts):
         result.notes.append(say("host.caution.zone_assumed", ours=DEFAULT_ZONE))
     return result
@@ -88,6 +89,10 @@ def survey(folder: Path, plan: Plan, around: Surroundings, *, cookie: str = "") 
     found = Survey(entries, [one_line(host) for host in plan.hosts if host.strip()], None, [], [])
     if skipped:
         found.notes.append(say("host.note.skipped_lines", lines=[f"«{line[:40]}»" for line in skipped[:12]]))
+    if odd := [
+        entry.name for entry in entries if re.search(r" [-–—] |[(,\[]", entry.name) or entry.name.count(" ") > 2
+    ]:
+        found.warnings.append(say("host.note.odd_names", names=[f"«{name}»" for name in odd]))
     if out := [entry.name for entry in entries if entry.eliminated is not None]:
         found.notes.append(say("host.note.eliminated", names=out))
     where = Forum(vote_thread=_absolute(plan.vote_thread), date_format=plan.date_format)

@@ -60,9 +60,9 @@ def count(
     with opened(folder) as game:
         result, today = day.count(game, offline=offline)
         show(result, as_json)
-        if today and private:
+        if private:
             _private_view(game, today)
-        if today and today.tally.questions:
+        if today.messages and today.tally.questions:
             tell(game.say("note.questions", count=len(today.tally.questions)))
             for question in today.tally.questions[: None if private else 10]:
                 _question(game, today, question, folder)

@@ -46,8 +46,7 @@ def opening(folder: Folder = HERE, as_json: AsJson = False) -> None:
     """Print the opening post, with the seed's hash, and the role letters."""
     with opened(folder) as game:
         result = night.opening(game)
-        for text in result.texts:
-            game.write_out(text)
+        game.write_out(result.texts[0])  # not the letters: a later deal would leave them behind, and wrong
         show(result, as_json, game)
 
 
@@ -77,6 +76,7 @@ def act(
 @app.command()
 def close_night(
     roll: Annotated[list[str] | None, typer.Option(metavar="NAME=yes|no", help="A roll from your own dice.")] = None,
+    at: At = None,
     yes: Yes = False,
     dry_run: DryRun = False,
     folder: Folder = HERE,
@@ -85,7 +85,7 @@ def close_night(
     """Resolve the night and open the day."""
     rolls = night.typed_rolls(roll or ())
     run_confirmed(
-        folder, as_json, yes, lambda game, sure: night.close_night(game, rolls, confirmed=sure, dry_run=dry_run)
+        folder, as_json, yes, lambda game, sure: night.close_night(game, rolls, at=at, confirmed=sure, dry_run=dry_run)
     )
 
 

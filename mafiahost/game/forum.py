@@ -64,8 +64,10 @@ def fetch(
             return read_live(client, without_session(source), options, after=after, known=known, careful=careful)
 
 
-def cautions_of(thread: Thread) -> list[str]:
-    return [say(f"host.caution.{code}", **details) for code, details in thread.cautions]
+def cautions_of(thread: Thread, *, every: bool = False) -> list[str]:
+    """A selector for edit notes rightly finds nothing for days, so only `posts` speaks of those."""
+    shown = [caution for caution in thread.cautions if every or caution.code != "idle_selectors"]
+    return [say(f"host.caution.{code}", **details) for code, details in shown]
 
 
 def source_of(game: Game, name: ThreadName) -> str:

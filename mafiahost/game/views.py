@@ -117,7 +117,7 @@ def _rejected(state: State, tally: Tally) -> list[views.Rejected]:
 
 def sms(game: Game, state: State, voter: Seat, vote: Vote) -> views.SmsVote:
     # The announcement must read back as this very vote, and «Лиса» may be the accusative of «Лис».
-    declined = accusative(state.name(vote.target))
+    declined = accusative(state.name(vote.target), female=state.holder(vote.target).gender == "f")
     if name_index(state, game.now()).match(declined).seat != vote.target:
         declined = state.name(vote.target)
     voting, target = people(state, (voter, vote.target))
