@@ -65,6 +65,8 @@ class Renderer:
             kinds = {UndefinedError: "undefined", SecurityError: "forbidden", TemplateNotFound: "no_include"}
             code = kinds.get(type(error), "failed")
             raise TemplateFault(code, file=file, line=line, detail=str(error), known=list(variables)) from error
+        if not text.strip():
+            raise TemplateFault("empty", file=name)
         return re.sub(r"\n{3,}", "\n\n", re.sub(r"[ \t]+\n", "\n", text)).strip()
 
     def _source(self, name: str) -> tuple[str, str, None] | None:

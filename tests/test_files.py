@@ -111,7 +111,11 @@ def test_notes_and_other_lists_are_not_players():
 
 
 def test_a_plain_list_keeps_numbers_that_are_part_of_names():
-    assert [entry.name for entry in parse_roster("50 Cent\nАгент 007\n2Pac")[0]] == ["50 Cent", "Агент 007", "2Pac"]
+    assert [entry.name for entry in parse_roster("\x1b[1m50 Cent\x1b[0m\nАгент 007\n2Pac")[0]] == [
+        "50 Cent",
+        "Агент 007",
+        "2Pac",
+    ]
 
 
 def own_template(table, text, encoding="utf-8"):
@@ -140,6 +144,11 @@ def test_a_broken_template_names_its_line_and_records_nothing(table, line, key):
     assert table.refusal(day.open_day) == f"template.{key}"
     with pytest.raises(BadInput, match=r"templates/day\.txt, строка 2"):
         table.do(day.open_day)
+
+
+def test_an_empty_template_is_an_error_and_not_an_empty_post(table):
+    own_template(table, "")
+    assert table.refusal(day.open_day) == "template.empty"
 
 
 @pytest.mark.parametrize(
