@@ -63,14 +63,11 @@ class Table:
         self.forum.close()
 
     def seat(self, roster):
-        self.settings["players"] = [
-            {"name": name, "gender": "f" if name in WOMEN else "m"}
-            | {
-                key: int(word) if word.isdigit() else word
-                for key, word in zip(("role", "rank"), role.split(), strict=False)
-            }
-            for name, role in roster.items()
-        ]
+        self.settings["players"] = []
+        for name, card in roster.items():
+            role, _, rank = card.partition(" ")
+            player = {"name": name, "gender": "f" if name in WOMEN else "m", "role": role, "rank": rank and int(rank)}
+            self.settings["players"].append({key: value for key, value in player.items() if value})
         self.save()
 
     def save(self):

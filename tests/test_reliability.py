@@ -5,10 +5,11 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from mafiahost.cases import day, players
+from mafiahost.cases import day, players, recount
 from mafiahost.errors import BadInput
 
 # Runs the real command, but stops for good at a chosen function, so that the kill lands there.
@@ -115,3 +116,14 @@ def test_a_folder_from_a_newer_release_is_left_alone(table):
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(BadInput, match="Обновите программу"):
         table.status()
+
+
+def test_a_folder_in_format_1_opens_whole(table):
+    kept = Path(__file__).parent.parent / "fixtures" / "format-1"
+    shutil.copy(kept / "game.toml", table.folder)
+    with closing(sqlite3.connect(table.folder / "game.sqlite3")) as database:
+        database.executescript((kept / "game.sql").read_text("utf-8"))
+    table.at("3 11:00")
+    assert table.status()["alive"] == ["Буратино", "Незнайка", "Леший"]
+    assert table.count(offline=True)["totals"] == {"Буратино": 2, "Леший": 3}
+    assert recount.verify(Path(table.do(recount.export).data["file"])).data["days"] == 1
