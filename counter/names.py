@@ -18,7 +18,7 @@ _WIDEST_WINDOW = 5
 
 @dataclass(frozen=True)
 class Match:
-    """`seat` is the one seat that the text names, or None; `candidates` are the seats that it might name."""
+    """`seat` is set only when the text leaves no doubt; `candidates` lists whoever could have been meant."""
 
     seat: str | None = None
     candidates: tuple[str, ...] = ()

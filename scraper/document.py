@@ -23,7 +23,7 @@ _TAGS_PARSED_QUICKLY = 8000
 
 
 def decode(data: bytes, declared: str = "") -> str:
-    """Strict UTF-8 first: a saved page is often UTF-8 while it declares windows-1251."""
+    """Valid UTF-8 outranks the declared charset, which a browser leaves unchanged when it saves a page."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
     try:

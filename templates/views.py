@@ -1,6 +1,6 @@
 """What templates are given. Each field of a view is a variable in its template.
 
-A public view has no field for a weight, a veto, or an undisclosed role or cause, so no template can leak one.
+What is not in these types cannot reach a post: keep weights, vetoes, hidden roles and causes of death out of them.
 """
 
 from dataclasses import dataclass, field

@@ -115,7 +115,7 @@ def rule(
     folder: Folder = HERE,
     as_json: AsJson = False,
 ) -> None:
-    """Rule on a post: count it as a given vote, or ignore it."""
+    """Decide what a post means: a particular vote, or nothing."""
     shade: values.Colour | None = colour.value if colour else None
     kept = alias or ("" if remember else None)
     run(
