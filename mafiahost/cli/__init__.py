@@ -1,16 +1,24 @@
 """The command line. The public post goes to standard output, and everything else to standard error."""
 
+import gc
 import io
 import os
 import sys
+from importlib import import_module
 
-from mafiahost.cli import day, night, players, running, setup  # noqa: F401 (each adds its commands)
-from mafiahost.cli.common import app, tell
 from mafiahost.errors import HostError
 from templates import say
 
 
 def main() -> None:
+    # Loading makes only objects that stay, so collecting among them, then and at exit, is time lost.
+    gc.disable()
+    for commands in ("setup", "day", "night", "players", "running"):
+        import_module(f"{__name__}.{commands}")
+    from mafiahost.cli.common import app, tell
+
+    gc.freeze()
+    gc.enable()
     # A Windows pipe or file would otherwise get the ANSI code page, which has no «†» and no «−».
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -25,6 +33,9 @@ def main() -> None:
         sys.exit(130)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        tell(say("errors.file.unreadable", file=error.filename or "", detail=error.strerror))
+        sys.exit(2)
 
 
 def _game_option_last(arguments: list[str]) -> list[str]:
