@@ -22,6 +22,7 @@ class Phase:
     number: int
     began: datetime
     deadline: datetime
+    adopted: bool = False  # a night that was played before the game came to us
     events: list[Event] = field(default_factory=list)  # the last is the one that closed it
 
     def of(self, kind: type[E]) -> list[E]:
@@ -137,7 +138,7 @@ class State:
             case events.Dealt():
                 self.cards = dict(event.cards)
             case events.DayOpened():
-                self.phase.number = event.number
+                self.phase.adopted, self.phase.number = event.number != self.phase.number, event.number
                 self._dawn(event.number, event.opened, self.memory.lasting())
             case events.NightClosed():
                 self._close_night(event)

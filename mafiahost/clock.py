@@ -87,10 +87,11 @@ def past_time(text: str | None, zone: tzinfo, now: datetime) -> datetime:
 
 
 def new_deadline(text: str, zone: tzinfo, old: datetime, now: datetime) -> datetime:
-    """A bare time is the one nearest to the old deadline that is still ahead."""
+    """A bare time is on the old deadline's day, which lasts until five in the morning; once past, on the next."""
     if re.fullmatch(r"\s*\d\d?\.(0[1-9]|1[0-2])\s*", text):
         raise BadInput("call.time_or_date", text=text)
-    moment = typed_time(text, zone, old)
+    midday = (old.astimezone(zone) - timedelta(hours=5)).replace(hour=17, minute=0)
+    moment = typed_time(text, zone, midday)
     return typed_time(text, zone, now + timedelta(hours=12)) if moment <= now else moment
 
 

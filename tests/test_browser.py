@@ -88,7 +88,40 @@ def test_from_an_empty_folder_to_the_verdict(table, page):
         expect(page.get_by_text("Казнь: Кощей")).to_be_visible()
         press(page, "Закрыть день")
         verdict = copied(page)  # the third click since the deadline
-        assert "[b]Кощей[/b] — 9 голосов" in verdict
+        assert "[b]Кощей[/b]: 9 голосов" in verdict
         assert verdict == table.count()["post"]
         assert page.problems == []
+        page.close()
+
+
+def test_a_slow_double_click_answers_one_question(make_table, page):
+    table = make_table(TOWN).open_day()
+    for author in ("Емеля", "Буратино", "Золушка"):
+        table.post(author, "[red]Кощеюшка-душка[/red]")
+    table.count()
+    # The browser's clock stands still, so both clicks fall within a double click however slow the machine is.
+    page.clock.set_fixed_time(table.now)
+    with running(table.folder, table.around, tell=print) as link:
+        page.goto(link)
+        press(page, "Не голос")
+        expect(page.locator(".asks")).to_have_count(2)
+        answer = page.get_by_role("button", name="Кощей красным").first
+        answer.click()
+        expect(page.locator(".asks")).to_have_count(1)
+        answer.click()
+        page.get_by_role("link", name="Игроки").click()
+        assert len(table.count()["questions"]) == 1
+        page.close()
+
+
+def test_going_back_does_not_show_the_secrets_again(make_table, page):
+    table = make_table(TOWN)
+    with running(table.folder, table.around, tell=print) as link:
+        page.goto(f"{link}players")
+        page.get_by_role("link", name="Показать тайное").click()
+        expect(page.get_by_text("1 ранг")).to_be_visible()
+        page.get_by_role("link", name="Скрыть тайное").click()
+        page.evaluate("window.beforeGoingBack = true; history.back()")
+        page.wait_for_function("() => !window.beforeGoingBack && !location.search && document.querySelector('table')")
+        assert "1 ранг" not in page.content()
         page.close()

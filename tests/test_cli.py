@@ -86,4 +86,4 @@ def test_an_installed_copy_plays_the_demo_and_counts_over_http(table, which):
     program = [installed.split(os.pathsep)[which]]
     assert "Казнён Пикачу - 2 ранг" in table.run("demo", program=program)[1]
     table.open_day().votes(Емеля="Колобок")
-    assert "[b]Колобок[/b] — 1 голос" in table.run("count", program=program)[1]
+    assert "[b]Колобок[/b]: 1 голос" in table.run("count", program=program)[1]

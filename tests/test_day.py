@@ -154,7 +154,7 @@ def test_the_host_is_told_when_weights_change_the_verdict(make_table):
     table.votes(Кощей="Емеля", Колобок="Емеля", Золушка="Емеля", Емеля="Кощей")
     verdict = table.close_day()
     assert (verdict["executed"], [notice["kind"] for notice in verdict["notices"]]) == ("Кощей", ["secret_verdict"])
-    assert "[b]Емеля[/b] — 2 голоса" in verdict["post"]
+    assert "[b]Емеля[/b]: 2 голоса" in verdict["post"]
 
 
 def test_a_time_too_coarse_for_the_deadline_is_a_question(table):
@@ -181,5 +181,8 @@ def test_each_unclear_line_of_a_hosts_post_gets_its_own_ruling(table):
 
 def test_a_new_deadline_is_never_a_time_that_has_passed_or_could_be_a_date(table):
     assert table.open_day().refusal(rulings.extend, "03.05") == "call.time_or_date"
+    for typed, meant in (("09:51", "02T09:51"), ("00:30", "03T00:30"), ("22:00", "02T22:00")):
+        table.at("2 09:50").do(rulings.extend, typed)
+        assert meant in table.status()["deadline"]
     table.at("2 21:50").do(rulings.extend, "12:00")
     assert table.status()["deadline"] == "2026-05-03T12:00:00+03:00"

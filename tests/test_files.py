@@ -110,6 +110,15 @@ def test_notes_and_other_lists_are_not_players():
     ]  # fmt: skip
 
 
+def test_mention_signs_and_ticks_are_not_part_of_a_name():
+    assert [entry.name for entry in parse_roster("@Вера_Н\nЗоя +\nКот Баюн ✔\nC++")[0]] == [
+        "Вера_Н",
+        "Зоя",
+        "Кот Баюн",
+        "C++",
+    ]
+
+
 def test_a_plain_list_keeps_numbers_that_are_part_of_names():
     assert [entry.name for entry in parse_roster("\x1b[1m50 Cent\x1b[0m\nАгент 007\n2Pac")[0]] == [
         "50 Cent",

@@ -122,6 +122,14 @@ def test_saving_settings_with_secrets_hidden_keeps_them_and_a_renamed_seat(town,
     assert "Кащей" in town.status()["alive"]
 
 
+def test_an_old_settings_tab_does_not_revert_a_newer_correction(town, panel):
+    old_tab = submit(panel, "settings", "settings", title="Сказка")
+    submit(panel, "settings", "settings", **{"name.0": "Кащей"})()
+    old_tab()
+    saved = town.do(lambda game: game.config)
+    assert (saved.title, saved.players[0].name) == ("Сказка", "Кащей")
+
+
 def test_stale_data_and_a_broken_file_are_said_loudly(town, panel):
     town.forum.lasting_fault = "wall"
     submit(panel, "day", "refresh")()

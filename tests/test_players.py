@@ -87,3 +87,8 @@ def test_talk_after_the_nights_deadline_and_talk_without_a_vote_are_reported(tab
         ("night_posted", "Емеля"),
         ("talked_no_vote", "Колобок"),
     ]
+
+
+def test_the_roster_claims_nothing_about_a_night_before_the_game_was_adopted(make_table):
+    assert "Ночь" not in make_table().open_day(3).status()["post"]
+    assert "Ночь 1: Ничего не произошло" in make_table().open_day().status()["post"]

@@ -61,7 +61,7 @@ def test_votes_posted_while_the_watcher_runs_give_the_verdict(table, thread):
     ):
         write(thread, author, words, *action)
         assert watcher.round(force=True) is None
-    assert "[b]Колобок[/b] — 2 голоса" in (table.folder / "out" / "public" / "day-3-count.txt").read_text("utf-8")
+    assert "[b]Колобок[/b]: 2 голоса" in (table.folder / "out" / "public" / "day-3-count.txt").read_text("utf-8")
     (question,) = table.count()["questions"]
     table.do(rulings.rule, question, target="Колобок", colour="red", early=True)
     verdict = table.do(day.close_day, early=True).data

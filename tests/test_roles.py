@@ -77,7 +77,7 @@ class TestMafia:
         table.act("Кощей", "intimidate", "Емеля", "Колобок")
         assert "Кощей" not in table.close_night()["post"]
         table.votes(Кощей="Золушка")
-        assert "[b]Золушка[/b] — 1 голос" in table.count()["post"]
+        assert "[b]Золушка[/b]: 1 голос" in table.count()["post"]
 
     def test_a_bribe_is_one_question_answered_yes_or_no_in_place_of_the_bosss_move(self, town):
         assert refused(town, "Кощей", "bribe") == "bribe_incomplete"
@@ -209,7 +209,7 @@ class TestDoctor:
         table.votes(Емеля="Айболит")
         count = table.count()
         assert count["scores"]["Емеля"] == -3
-        assert "[b]Емеля[/b] — −1 голос" in count["post"]
+        assert "[b]Емеля[/b]: −1 голос" in count["post"]
 
     def test_not_one_player_two_nights_running(self, town):
         played(town, "Айболит: heal Емеля")

@@ -11,6 +11,7 @@ import schedule
 
 from mafiahost.cases import day, recount, rulings, setup
 from mafiahost.errors import HostError, Refused
+from mafiahost.store import archive
 from mafiahost.watch import delivery
 from mafiahost.watch.watcher import Watcher, run_due, sole_watcher
 from tests.table import TOWN, moment, some
@@ -193,6 +194,7 @@ def test_a_session_opens_a_closed_forum_stays_private_and_is_named_when_it_expir
     assert table.refusal(day.count) == "forum.wall"
     assert table.refusal(setup.login, "Сказочник", "не тот") == "forum.login_refused"
     table.do(setup.login, "Сказочник", "пароль")
+    assert table.do(lambda game: archive.read_state(game.database, "vote").failing_since) is None
     watching(table).round()
     table.close_day()
     table.do(recount.export)

@@ -95,10 +95,15 @@ def act(
             if not force:
                 raise
             event = actions.enter(state, now, replace(action, forced=True))
+        before = actions.review(Scene(state))[0].values()
         decision.record(event)
-        decision.note("read_as", action=narration.action_words(state, event.action))
-        if event.action not in actions.review(Scene(state))[0].values():
-            game.warn("older_action")
+        after = actions.review(Scene(state))[0].values()
+        if event.action in after:
+            decision.note("read_as", action=narration.action_words(state, event.action))
+            for replaced in (each for each in before if each not in after):
+                decision.note("replaces", action=narration.action_words(state, replaced))
+        else:
+            game.warn("older_action", action=narration.action_words(state, event.action))
         if state.phase.kind == "day":
             decision.note("waits_for_night")
         report = Report(game, state)

@@ -21,7 +21,7 @@ from mafiahost.game.folder import Game, Result, Surroundings, open_game
 from mafiahost.game.reports import post_report
 from scraper.dates import order_of
 from scraper.engines import ENGINES
-from scraper.links import is_link, without_session
+from scraper.links import is_link, same_site, without_session
 from scraper.values import Thread
 from templates import say
 
@@ -90,7 +90,7 @@ def survey(folder: Path, plan: Plan, around: Surroundings, *, cookie: str = "") 
     if skipped:
         found.notes.append(say("host.note.skipped_lines", lines=[f"«{line[:40]}»" for line in skipped[:12]]))
     if odd := [
-        entry.name for entry in entries if re.search(r" [-–—] |[(,\[]", entry.name) or entry.name.count(" ") > 2
+        entry.name for entry in entries if re.search(r" [-–—] |[^\w\s.'-]", entry.name) or entry.name.count(" ") > 2
     ]:
         found.warnings.append(say("host.note.odd_names", names=[f"«{name}»" for name in odd]))
     if out := [entry.name for entry in entries if entry.eliminated is not None]:
@@ -103,14 +103,21 @@ def survey(folder: Path, plan: Plan, around: Surroundings, *, cookie: str = "") 
         found.warnings.append(str(error))
     else:
         found.warnings += forum.cautions_of(found.thread)
-        _compare_authors(found, found.thread)
+        posts = list(found.thread.posts)
+        if talk := _absolute(plan.game_thread):  # players write there before they ever vote
+            try:
+                posts += forum.fetch(
+                    folder, where, talk, options, around, cookie=cookie * same_site(where.vote_thread, talk)
+                ).posts
+            except ForumUnread as error:
+                found.warnings.append(f"{say('words.thread.game')}: {error}")
+        _compare_authors(found, list(dict.fromkeys(post.author for post in posts)))
     if not found.hosts:
         found.warnings.append(say("host.note.no_hosts"))
     return found
 
 
-def _compare_authors(found: Survey, thread: Thread) -> None:
-    authors = list(dict.fromkeys(post.author for post in thread.posts))
+def _compare_authors(found: Survey, authors: list[str]) -> None:
     listed = {account_key(entry.name) for entry in found.entries}
     if not found.hosts and account_key(authors[0]) not in listed:
         found.hosts = authors[:1]
@@ -187,7 +194,9 @@ def login(game: Game, username: str, password: str, cookie: str = "") -> Result:
     )
     options = forum.options_for(where, game.zone, game.clock, game.around)
     forum.fetch(game.folder, where, where.vote_thread, options, game.around, cookie=cookie)
-    return game.result("", game.say("note.logged_in", file=session.keep(game.folder, where.vote_thread, cookie)))
+    file = session.keep(game.folder, where.vote_thread, cookie)
+    forum.refresh(game, "vote", complete=False)  # ends the outage now, and not at the next poll
+    return game.result("", game.say("note.logged_in", file=file))
 
 
 def change_settings(game: Game, changes: Mapping[tuple[str | int, ...], Any]) -> Result:

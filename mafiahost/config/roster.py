@@ -65,6 +65,7 @@ def _entry(line: str, marker: re.Pattern[str] | None) -> Entry | None:
         if marker and (found := marker.match(text)):
             text = text[found.end() :]
         text = one_line(re.sub(r"\*?\(!+\)\*?", " ", text))
+        text = re.sub(r"^@(?=\w)| [+✓✔✅\ufe0f]+$", "", text)  # a mention's sign; a tick for a confirmed place
         note = _NOTE.search(text)
         return (text[: note.start()] if note else text).strip(" ,;"), note[1] or note[2] if note else None
 

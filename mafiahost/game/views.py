@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
+from itertools import pairwise
 
 from counter.endings import accusative
 from engine import events
@@ -107,7 +108,12 @@ def _rejected(state: State, tally: Tally) -> list[views.Rejected]:
     found = []
     for seat in tally.living:
         outcome, standing = latest.get(seat), tally.votes.get(seat)
-        if outcome is None or outcome.reason is None or outcome.read.kind == "flag":
+        if (
+            outcome is None
+            or outcome.reason is None
+            or outcome.read.kind == "flag"
+            or outcome.time < state.holder(seat).since
+        ):
             continue
         repeat = standing and (standing.target, standing.colour) == (outcome.read.target, outcome.read.colour)
         if not (standing and (repeat or standing.time > outcome.time)):
@@ -161,7 +167,7 @@ def roster(game: Game, state: State, inactive: Collection[Seat]) -> views.Roster
                 note=player.eliminated or "",
             )
         )
-    closed = zip(state.phases, state.phases[1:], strict=False)
+    closed = [pair for pair in pairwise(state.phases) if not pair[0].adopted]
     return views.Roster(game.config.title, rows, [_log_entry(state, phase, following) for phase, following in closed])
 
 

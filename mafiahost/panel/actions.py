@@ -1,15 +1,15 @@
 """Each form, and the use case that it calls."""
 
 from collections.abc import Callable
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from engine.dice import ROLLS
 from engine.values import Colour, Gender
 from mafiahost.cases import day, ending, night, players, recount, rulings, setup
-from mafiahost.errors import NeedsConfirmation, Refused
+from mafiahost.errors import NeedsConfirmation
 from mafiahost.game import forum
 from mafiahost.game.folder import Game, Result
+from mafiahost.panel import settings
 from mafiahost.panel.forms import Form
 from mafiahost.watch.delivery import send_test
 
@@ -23,10 +23,6 @@ class Action(NamedTuple):
     then: str = ""  # the screen to go on to
     secret: bool = False  # its notes and letters stay hidden until asked for
     decides: bool = True
-
-
-def settings_key(game: Game) -> str:
-    return sha256(game.config.model_dump_json().encode()).hexdigest()[:16]
 
 
 def supplied_rolls(form: Form) -> dict[str, bool]:
@@ -121,25 +117,6 @@ def _open_day(game: Game, form: Form) -> Result:
     return day.open_day(game, number=form.number("number"), at=form.text("at"), confirmed=form.flag("confirmed"))
 
 
-def _settings(game: Game, form: Form) -> Result:
-    if form.text("settings") != settings_key(game):
-        raise Refused("rule.stale")
-    changes: dict[tuple[str | int, ...], Any] = {("rules", key): value for key, value in form.rules().items()}
-    changes |= {(key,): form.text(key) for key in ("title", "timezone")}
-    changes |= {(key,): form.lines(key) for key in ("hosts", "reserves")}
-    changes |= {("forum", key): form.text(key) for key in ("vote_thread", "game_thread")}
-    changes[("forum", "date_format")] = form.text("date_format") or None
-    secrets_shown = "urls" in form
-    if secrets_shown:
-        changes[("notify", "urls")] = form.lines("urls")
-    for number, (old, row) in enumerate(zip(game.config.players, form.players(), strict=False)):
-        keys = ["name", "aliases", "gender", *(["role", "rank"] if f"role.{number}" in form else [])]
-        changes |= {("players", number, key): row.get(key) for key in keys}
-        if row["name"] != old.name and game.journal() and not old.former_name:
-            changes[("players", number, "former_name")] = old.name
-    return setup.change_settings(game, changes)
-
-
 ACTIONS = {
     "refresh": Action(_refresh, decides=False),
     "rule": Action(_rule),
@@ -164,7 +141,7 @@ ACTIONS = {
     "undo": Action(lambda game, form: rulings.undo(game), secret=True),
     "finish": Action(lambda game, form: ending.finish(game, confirmed=form.flag("confirmed")), then="posts"),
     "export": Action(lambda game, form: recount.export(game), decides=False),
-    "settings": Action(_settings, decides=False),
+    "settings": Action(settings.save, decides=False),
     "login": Action(
         lambda game, form: setup.login(game, form.text("username"), form.raw("password"), form.text("cookie")),
         decides=False,

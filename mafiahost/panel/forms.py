@@ -1,11 +1,13 @@
 """A submitted form, or an address's query."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 from engine.setup import Rules
 from mafiahost.config.writing import rule_values
 from mafiahost.errors import BadInput
+from templates import say
 
 T = TypeVar("T", bound=str)
 _NEVER_ECHOED = ("password", "cookie")
@@ -59,9 +61,9 @@ class Form:
                 found[key] = self.text(field)
             else:
                 typed = self.text(field).replace(",", ".")
-                found[key] = (
-                    float(typed) if typed.replace(".", "", 1).isdecimal() and "." in typed else self.number(field)
-                )
+                if not re.fullmatch(r"-?[0-9]{1,6}(\.[0-9]+)?", typed):
+                    raise BadInput("call.bad_setting", setting=say(f"host.setting.{key}"), text=typed)
+                found[key] = float(typed) if "." in typed else int(typed)
         return found
 
     def players(self) -> list[dict[str, Any]]:

@@ -16,9 +16,10 @@ from mafiahost.cases import players as roster
 from mafiahost.config.writing import rule_values
 from mafiahost.game import facts, forum, narration, views
 from mafiahost.game.folder import Game
-from mafiahost.panel.actions import settings_key, supplied_rolls
+from mafiahost.panel.actions import supplied_rolls
 from mafiahost.panel.chart import chart
 from mafiahost.panel.forms import Form
+from mafiahost.panel.settings import baseline
 from mafiahost.store import archive, journal, outbox
 from mafiahost.watch import timetable
 
@@ -72,8 +73,9 @@ def day(game: Game, state: State, query: Form) -> Context:
         "notices": [
             narration.notice_words(game, notice)
             for notice in today.notices
-            if notice.kind != "secret_verdict" or query.flag("show")
+            if notice.kind != "outsider" and (notice.kind != "secret_verdict" or query.flag("show"))
         ],
+        "outsiders": list(dict.fromkeys(each.details["name"] for each in today.notices if each.kind == "outsider")),
         "chart": chart(state, tally, game.now(), game.zone),
         "running": days.running_posts(game, today)[:1] if was_read else [],
     }
@@ -147,6 +149,7 @@ def history(game: Game, state: State, query: Form) -> Context:
         {
             "at": event.at,
             "words": game.say("journal.secret") if veiled(event) else narration.event_words(game, state, event),
+            "veiled": veiled(event),
             "undone": position not in standing,
             "last": standing[-1:] == [position],
         }
@@ -162,7 +165,7 @@ def settings(game: Game, state: State, query: Form) -> Context:
         "config": game.config,
         "rules": rule_values(game.config.rules),
         "rows": [player.model_dump() for player in game.config.players],
-        "settings_key": settings_key(game),
+        "baseline": baseline(game.config, secrets=query.flag("show")),
         "dealt": bool(state.history(events.Dealt)),
         "folder": game.folder.resolve(),
     }

@@ -32,6 +32,7 @@ _HEADERS = {
     "Cache-Control": "no-store",
     "X-Content-Type-Options": "nosniff",
 }
+_EDITORS = ("create", "settings")
 _MOST_BYTES = 500_000
 _REMEMBERED = 100
 
@@ -77,7 +78,7 @@ class Site:
             with open_game(self._folder, self._around, check=False) as game:
                 state = game.state()
                 if not screens.can_show(page, state):
-                    page, extra = screens.home(state), extra | {"misplaced": "refusal" in extra}
+                    page = screens.home(state)
                 done, secret = self._done.get(query.text("done"), (None, False))
                 context = screens.frame(game, state, page, query) | screens.SCREENS[page](game, state, query)
                 return HTMLResponse(render(page, context | {"done": done, "done_is_secret": secret} | extra), status)
@@ -102,7 +103,9 @@ class Site:
                     return PlainTextResponse("", 400)
             except HostError as error:
                 asking = isinstance(error, NeedsConfirmation)
-                refusal = {"refusal": str(error), "asking": asking, "submitted": form, "checked": name == "create"}
+                # The host typed into a form, so a line of game.toml would mean nothing to him.
+                words = error.details["problem"] if error.key == "config.at" and name in _EDITORS else error
+                refusal = {"refusal": str(words), "asking": asking, "submitted": form, "checked": name == "create"}
                 return self._get(page, query, 200, **refusal)
             self._last_decision = (body, address) if name == "create" or ACTIONS[name].decides else None
             return RedirectResponse(address, 303)

@@ -2,6 +2,7 @@
 "use strict";
 
 const POLL_MS = 3000;
+const DOUBLE_CLICK_MS = 600;
 const served = new Map(); // each live block as the server last sent it
 let clockBase = { server: 0, local: 0 };
 let submitting = false;
@@ -98,17 +99,37 @@ async function copy(button) {
   }
 }
 
+// The second half of a slow double click lands on the next page, where another button may have taken the place.
+function echoesLastClick(event) {
+  const [time, x, y] = JSON.parse(sessionStorage.getItem("click") ?? "[0, 0, 0]");
+  const echo = Date.now() - time < DOUBLE_CLICK_MS && Math.hypot(event.clientX - x, event.clientY - y) < 6;
+  if (!echo) sessionStorage.setItem("click", JSON.stringify([Date.now(), event.clientX, event.clientY]));
+  return echo;
+}
+
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-copied]");
-  if (button) copy(button);
+  const button = event.target.closest("button");
+  if (button?.dataset.copied) copy(button);
+  else if (button?.form && event.detail > 0 && echoesLastClick(event)) event.preventDefault();
 });
-document.addEventListener("input", (event) => event.target.setAttribute("data-typed", ""));
+document.addEventListener("input", (event) => {
+  event.target.setAttribute("data-typed", "");
+  // A confirmation is for the form as it was sent.
+  const message = event.target.form?.nextElementSibling;
+  if (message?.matches(".refusal") && message.querySelector("form")) message.remove();
+});
 document.addEventListener("submit", (event) => {
   if (submitting) event.preventDefault();
   submitting = true;
   event.submitter?.setAttribute("aria-busy", "true");
 });
-window.addEventListener("pageshow", () => {
+window.addEventListener("pageshow", (event) => {
+  // Going back is not asking to see the secrets again.
+  const returned = event.persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (returned && new URLSearchParams(location.search).has("show")) {
+    document.body.hidden = true;
+    location.replace(location.pathname);
+  }
   submitting = false;
   for (const button of document.querySelectorAll("[aria-busy]")) button.removeAttribute("aria-busy");
 });
