@@ -48,13 +48,12 @@ def presence(state: State, posts: Sequence[Appearance], now: datetime) -> dict[S
 
 def substitutes(state: State) -> list[str]:
     used = {account_key(event.newcomer) for event in state.history(Replaced)}
-    playing = {account_key(holder.name) for holders in state.holders.values() for holder in holders}
     civilians = [
         state.name(seat)
         for seat, left in state.exits.items()
         if left.cause in ("killed", "executed") and seat in state.revealed and state.revealed[seat].role == "civilian"
     ]
-    reserves = [name for name in state.setup.reserves if account_key(name) not in playing]
+    reserves = [name for name in state.setup.reserves if not state.known_as(name)]
     return reserves + [name for name in civilians if account_key(name) not in used]
 
 

@@ -96,9 +96,8 @@ def replace(
     key = account_key(newcomer)
     if key in {account_key(name) for name in (*map(state.name, state.living), *state.setup.hosts)}:
         raise Refusal("already_playing", name=newcomer)
-    known = [holder for holders in state.holders.values() for holder in holders if account_key(holder.name) == key]
-    if known:
-        return events.Replaced(now, seat, known[-1].name, gender or known[-1].gender)
+    if known := state.known_as(newcomer):
+        return events.Replaced(now, seat, known.name, gender or known.gender)
     spelt = next((name for name in state.setup.reserves if account_key(name) == key), newcomer)
     return events.Replaced(now, seat, spelt, gender or "m")
 

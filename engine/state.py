@@ -90,6 +90,12 @@ class State:
         holders = self.holders[seat]
         return next((each for each in reversed(holders) if at is None or each.since <= at), holders[0])
 
+    def known_as(self, name: str) -> Holder | None:
+        """Whoever has held a seat under this name, now or earlier."""
+        key = account_key(name)
+        held = [holder for holders in self.holders.values() for holder in holders if account_key(holder.name) == key]
+        return held[-1] if held else None
+
     def name(self, seat: Seat) -> str:
         return self.holders[seat][-1].name
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
+from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -21,7 +22,7 @@ class Footer:
     clock: str = ""  # the current time as shown
     exact: datetime | None = None  # the same, where it is machine-readable too
 
-    @property
+    @cached_property
     def stamp(self) -> Stamp | None:
         return read_stamp(self.clock)
 

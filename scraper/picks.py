@@ -80,10 +80,9 @@ def time_text(node: LexborNode, fenced: Collection[int] = ()) -> str:
             if exact := attributes.get("datetime") or attributes.get("data-time"):
                 return plain(exact)
             title = attributes.get("title") or ""
-            if current.tag in ("span", "abbr") and read_stamp(title):
+            if current.tag in ("span", "abbr") and (stamp := read_stamp(title)):
                 parts.append(f" {title} ")
-                stamp = read_stamp(title)
-                if stamp and stamp.clock is not None:
+                if stamp.clock is not None:
                     continue
             waiting.extend(reversed(list(current.iter(include_text=True))))
     return plain("".join(parts))

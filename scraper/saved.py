@@ -1,6 +1,7 @@
 """Reading pages that the host saved from a browser."""
 
 import re
+from datetime import UTC, datetime
 from pathlib import Path
 
 from scraper.document import MAX_PAGE_BYTES, MAX_PAGES
@@ -8,7 +9,7 @@ from scraper.options import Options
 from scraper.page import Page, read_page
 from scraper.profile import Profile
 from scraper.proof import prove_whole
-from scraper.timing import timed_posts, utc
+from scraper.timing import timed_posts
 from scraper.values import ForumError, Thread
 
 
@@ -49,7 +50,7 @@ def _read_file(file: Path, options: Options, profile: Profile | None) -> Page:
     try:
         with file.open("rb") as stream:
             data = stream.read(MAX_PAGE_BYTES + 1) if file.stat().st_size > MAX_PAGE_BYTES else stream.read()
-        saved_at = utc(file.stat().st_mtime) if options.trust_file_times else None
+        saved_at = datetime.fromtimestamp(int(file.stat().st_mtime), UTC) if options.trust_file_times else None
     except OSError as error:
         raise ForumError("no_pages", where=str(file)) from error
     return read_page(data, file.name, options, profile=profile, shown_at=saved_at)

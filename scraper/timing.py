@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import datetime, timedelta, timezone, tzinfo
 from itertools import pairwise
 
 from scraper.dates import Stamp, machine_time, read_stamp, zone_between
@@ -30,9 +30,7 @@ def timed_posts(pages: Sequence[Page], options: Options, *, live: bool) -> tuple
         for text in (None if time else entry.time, entry.edit_note)
         if text is not None
     }
-    as_text = [
-        (written[entry.time], page) for (entry, page), time in zip(entries.values(), exact, strict=True) if not time
-    ]
+    as_text = [written[entry.time] for (entry, _), time in zip(entries.values(), exact, strict=True) if not time]
     zone, cautions = _zone(pages[-1], options, live, any(stamp and not stamp.exact for stamp in written.values()))
     order = options.date_order or _order(as_text, list(written.values()), pages[-1], zone, options, live)
 
@@ -104,7 +102,7 @@ def _zone_by_clock(page: Page, live: bool) -> timezone | None:
 
 
 def _order(
-    posted: list[tuple[Stamp | None, Page]],
+    posted: list[Stamp | None],
     every: list[Stamp | None],
     last: Page,
     zone: tzinfo,
@@ -125,7 +123,7 @@ def _order(
             return []
 
     def ascending(order: str) -> bool:
-        return all(a <= b + timedelta(days=1) for a, b in pairwise(times([stamp for stamp, _ in posted], order)))
+        return all(a <= b + timedelta(days=1) for a, b in pairwise(times(posted, order)))
 
     def near_now(order: str) -> bool:
         return live and all(abs(time - now) < timedelta(days=2) for time in times([footer], order))
@@ -142,7 +140,3 @@ def _order(
         return last.profile.dashed_order
     example = next(stamp for stamp in numeric if stamp.numbers and stamp.numbers[0] != stamp.numbers[1])
     raise ForumError("date_order", text=example.separator.join(f"{part:02}" for part in example.numbers or ()))
-
-
-def utc(seconds: float) -> datetime:
-    return datetime.fromtimestamp(int(seconds), UTC)

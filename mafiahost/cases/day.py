@@ -101,7 +101,8 @@ def keep_posts(game: Game, day: Day) -> list[Text]:
     texts = running_posts(game, day)
     # Under the write lock, so that a draft never lands on the verdict of a day closed in another window.
     with game.database.transaction():
-        if game.state().phase.events == day.state.phase.events and game.state().phase.kind == "day":
+        phase = game.state().phase
+        if phase.kind == "day" and phase.events == day.state.phase.events:
             for text in texts:
                 game.write_out(text)
             if len(texts) == 1:
@@ -121,10 +122,10 @@ def outcome_key(result: Tally) -> str:
     ).hexdigest()[:16]
 
 
-def prepare_close(game: Game, *, early: bool = False) -> None:
+def prepare_close(game: Game) -> None:
     """Brings the archive up to what a preview needs."""
     if not forum.read_past(game, game.state().phase.deadline):
-        _read_for_closing(game, early)
+        _read_for_closing(game, early=True)
 
 
 def preview_close(game: Game, state: State) -> Tally:

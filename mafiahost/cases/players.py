@@ -6,7 +6,6 @@ from typing import Literal
 
 from counter.endings import looks_feminine
 from engine import actions, decisions, events
-from engine.accounts import account_key
 from engine.activity import substitutes
 from engine.day import tally
 from engine.scene import Scene
@@ -172,12 +171,12 @@ def replace(
 ) -> Result:
     def decided(state: State) -> events.Replaced:
         event = decisions.replace(state, now, find_seat(state, player, now), one_line(newcomer), gender, force=force)
-        if gender is None and event.newcomer not in (holder.name for each in state.holders.values() for holder in each):
+        if state.known_as(event.newcomer):
+            if event.newcomer not in substitutes(state):
+                game.warn("returning", name=event.newcomer)
+        elif gender is None:
             event = dataclasses.replace(event, gender="f" if looks_feminine(event.newcomer) else "m")
             game.warn(f"gender_{event.gender}", name=event.newcomer)
-        played = {account_key(holder.name) for holders in state.holders.values() for holder in holders}
-        if account_key(event.newcomer) in played and event.newcomer not in substitutes(state):
-            game.warn("returning", name=event.newcomer)
         return event
 
     if not 0 < len(one_line(newcomer)) <= 100:

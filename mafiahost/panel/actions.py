@@ -59,7 +59,7 @@ def _vote(game: Game, form: Form) -> Result:
 
 
 def _prepare_close(game: Game, form: Form) -> Result:
-    day.prepare_close(game, early=True)
+    day.prepare_close(game)
     return game.result()
 
 
