@@ -92,3 +92,14 @@ def test_talk_after_the_nights_deadline_and_talk_without_a_vote_are_reported(tab
 def test_the_roster_claims_nothing_about_a_night_before_the_game_was_adopted(make_table):
     assert "Ночь" not in make_table().open_day(3).status()["post"]
     assert "Ночь 1: Ничего не произошло" in make_table().open_day().status()["post"]
+
+
+def test_another_forums_user_ids_mean_nothing_even_when_the_game_thread_moves_there(make_table):
+    table, elsewhere = make_table().open_day(), make_table().forum
+    table.do(players.activity)
+    elsewhere.talk.entries.clear()
+    table.settings["forum"]["game_thread"] = elsewhere.link(elsewhere.talk)
+    table.save()
+    elsewhere.talk.add("Емеля", table.now, "Я и тут есть").user = 77
+    table.do(players.activity)
+    assert table.outcome(table.post("Емеля", "[red]Колобок[/red]")) == "counted"

@@ -118,7 +118,7 @@ def _read(game: Game, name: ThreadName, before: ReadState, complete: bool, caref
     if is_link(source) and abs(skew) > _ABSURD_SKEW:
         skew = timedelta()
     seen = began + skew, ended + skew  # the forum's clock decides which side of the deadline a read is on
-    posts = [_steadied(post, known.get(post.id), live=is_link(source)) for post in thread.posts]
+    posts = thread.posts
     if name == "game" and is_link(source) and not same_site(forum.vote_thread, source):
         posts = [post._replace(user_id="") for post in posts]  # another forum's ids mean other people
 
@@ -128,7 +128,8 @@ def _read(game: Game, name: ThreadName, before: ReadState, complete: bool, caref
                 raise ForumUnread("forum.other_thread", where=without_session(source))
             archive.add(game.database, name, (Sighting(old.post, ended, ended, "retired") for old in known.values()))
             cautions.append(game.say("caution.new_thread"))
-            known, present, posts = {}, set(), thread.posts
+            known, present = {}, set()
+        posts = [_steadied(post, known.get(post.id), live=is_link(source)) for post in posts]
         archive.record(game.database, name, posts, known, seen)
         after = replace(before, source=without_session(source), engine=thread.engine, cursor=thread.cursor)
         after = replace(after, read_at=ended, cautions=tuple(cautions), failing_since=None, problem="")
